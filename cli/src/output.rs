@@ -1,0 +1,83 @@
+//! What commands print: results on standard output, everything else on standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use eii_format::formats::bucas;
+use eii_format::{Board, Puzzle, Verdict};
+use serde::Serialize;
+
+/// A command's answer, which becomes the exit status 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+}
+
+impl From<bool> for Answer {
+    fn from(yes: bool) -> Answer {
+        if yes { Answer::Yes } else { Answer::No }
+    }
+}
+
+/// Where a command's result goes.
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints the result: `fields` under `--json`, and `text` otherwise.
+    pub fn result(self, fields: &impl Serialize, text: impl Display) -> Result<()> {
+        let text = if self.json { serde_json::to_string(fields)? } else { printable(text) };
+        write_stdout(format!("{}\n", text.trim_end()).as_bytes())
+    }
+}
+
+/// Writes bytes as they are, for output that holds no users' text or has escaped it itself.
+pub fn write_stdout(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush()).context("cannot write to standard output")
+}
+
+/// A line of progress on standard error. A closed stream must not end a search, so it cannot fail.
+pub fn say(line: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{}", printable(line));
+}
+
+pub fn warn(line: impl Display) {
+    say(format_args!("warning: {line}"));
+}
+
+/// The text without the control characters by which a file could command the terminal.
+pub fn printable(text: impl Display) -> String {
+    text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+/// Whether the reader of our output went away, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A board, as every JSON result gives it.
+#[derive(Clone, Debug, Serialize)]
+pub struct BoardFields {
+    pub score: u32,
+    pub placed: usize,
+    pub clues: usize,
+    pub valid: bool,
+    pub url: String,
+}
+
+impl BoardFields {
+    pub fn new(puzzle: &Puzzle, board: &Board, verdict: &Verdict) -> BoardFields {
+        BoardFields {
+            score: verdict.score,
+            placed: verdict.placed,
+            clues: verdict.clues_kept(),
+            valid: verdict.valid(),
+            url: bucas::link(puzzle.name(), board, verdict),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! `verify`, `check`, `convert`, `show` and `generate`.

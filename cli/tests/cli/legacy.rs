@@ -1,0 +1,1 @@
+//! `recover` and `decode`.

@@ -1,0 +1,6 @@
+//! Tests of the real binary. They are one program, as each test program costs a link.
+
+mod files;
+mod legacy;
+mod research;
+mod support;

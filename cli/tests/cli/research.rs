@@ -1,0 +1,1 @@
+//! The backtrackers and their tools.

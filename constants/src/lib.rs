@@ -1,0 +1,1 @@
+//! The versioned constant files, and the typed schema that loads and checks them.

@@ -1,0 +1,52 @@
+//! Pieces laid on cells.
+
+use crate::{Quad, Size};
+
+/// What lies on each cell. A board holds colours, not piece numbers, so it means the same under
+/// any numbering; [`crate::verify`] says whether it is a true board of a puzzle.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    size: Size,
+    cells: Box<[Option<Quad>]>,
+}
+
+impl Board {
+    pub fn empty(size: Size) -> Board {
+        Board::from_fn(size, |_| None)
+    }
+
+    pub fn from_fn(size: Size, at: impl FnMut(usize) -> Option<Quad>) -> Board {
+        Board { size, cells: (0..size.cells()).map(at).collect() }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Row by row from the top left.
+    pub fn cells(&self) -> &[Option<Quad>] {
+        &self.cells
+    }
+
+    pub fn set(&mut self, cell: usize, quad: Option<Quad>) {
+        self.cells[cell] = quad;
+    }
+
+    /// The filled cells.
+    pub fn placed(&self) -> impl Iterator<Item = (usize, Quad)> + '_ {
+        self.cells.iter().enumerate().filter_map(|(cell, quad)| Some((cell, (*quad)?)))
+    }
+
+    /// The whole board after `turns` clockwise quarter turns.
+    #[must_use]
+    pub fn turned(&self, turns: u8) -> Board {
+        (0..turns % 4).fold(self.clone(), |board, _| {
+            let old = board.size;
+            let new = Size::new(old.height(), old.width()).expect("as many cells as before");
+            Board::from_fn(new, |cell| {
+                let (row, column) = new.row_and_column(cell);
+                board.cells[old.cell(old.height() - 1 - column, row)].map(|quad| quad.turned(1))
+            })
+        })
+    }
+}

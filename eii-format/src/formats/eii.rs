@@ -1,0 +1,231 @@
+//! The project's own result files, as `docs/eii-files.md` specifies them.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::official;
+use crate::{Board, Pin, Puzzle, Quad, Size, VerifiedBoard};
+
+const MAGIC: &str = "eii-boards";
+
+/// The newest version of the format, and the one that is written.
+pub const VERSION: u32 = 1;
+
+const EMPTY_CELL: &str = "----";
+const PUZZLE_KEYS: [&str; 6] = ["score", "puzzle", "size", "pieces", "pins", "clues"];
+
+/// How a board was found: `method`, `constants`, `seed`, `unit`, `width` and whatever else its
+/// writer noted, in order. The values are users' text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin(Vec<(String, String)>);
+
+impl Origin {
+    /// Sets a note. The key is one lower-case word; the value is kept on one line.
+    #[must_use]
+    pub fn with(mut self, key: &str, value: impl fmt::Display) -> Origin {
+        self.0.retain(|(old, _)| old != key);
+        self.0.push((key.to_owned(), one_line(&value.to_string())));
+        self
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.notes().find(|&(k, _)| k == key).map(|(_, value)| value)
+    }
+
+    pub fn parsed<T: FromStr>(&self, key: &str) -> Option<T> {
+        self.get(key)?.parse().ok()
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+}
+
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// One board of a file, verified against the puzzle that it came with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub puzzle: Arc<Puzzle>,
+    pub board: VerifiedBoard,
+    pub origin: Origin,
+}
+
+/// The first line of a file, with its line end. Records follow it.
+pub fn header() -> String {
+    format!("{MAGIC} {VERSION}\n")
+}
+
+impl Record {
+    /// The text to append to a file.
+    pub fn to_text(&self) -> String {
+        let (puzzle, size) = (&self.puzzle, self.puzzle.size());
+        let pieces = match puzzle.pieces() == official::pieces() {
+            true => "official".to_owned(),
+            false => puzzle.pieces().iter().map(Quad::to_string).collect::<Vec<_>>().join(" "),
+        };
+        let values = [
+            self.board.score().to_string(),
+            one_line(puzzle.name()),
+            size.to_string(),
+            pieces,
+            puzzle.pins().iter().map(|pin| pin.to_text(size)).collect::<Vec<_>>().join(" "),
+            self.board.verdict().clues_kept().to_string(),
+        ];
+        let mut body = String::new();
+        for (key, value) in PUZZLE_KEYS.into_iter().zip(values.iter().map(String::as_str)).chain(self.origin.notes()) {
+            body += format!("{key} {value}").trim_end();
+            body.push('\n');
+        }
+        for row in self.board.board().cells().chunks(size.width()) {
+            body += "row";
+            for cell in row {
+                body.push(' ');
+                match cell {
+                    Some(quad) => body.extend(quad.letters()),
+                    None => body += EMPTY_CELL,
+                }
+            }
+            body.push('\n');
+        }
+        let mut text = String::with_capacity(body.len() + 24);
+        let _ = write!(text, "\nboard\n{body}end {:08x}\n", checksum(body.lines()));
+        text
+    }
+}
+
+fn checksum<'a>(lines: impl Iterator<Item = &'a str>) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    for line in lines {
+        hasher.update(line.as_bytes());
+        hasher.update(b"\n");
+    }
+    hasher.finalize()
+}
+
+/// Why a file cannot be read at all.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum HeaderError {
+    #[error("the first line is not `{MAGIC} {VERSION}`")]
+    NotOurs,
+    #[error("this is version {0} of the .eii format; this program reads up to {VERSION}, so update it")]
+    Newer(u32),
+}
+
+/// A record that was skipped. Those before and after it are still read.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Damage {
+    /// Its writer was cut off, which loses nothing that was ever reported.
+    #[error("the board at line {line} is cut short")]
+    Torn { line: usize },
+    #[error("the board at line {line} is refused: {reason}")]
+    Refused { line: usize, reason: String },
+}
+
+/// Reads the records of a file one at a time, verifying each.
+pub struct Reader<L> {
+    lines: L,
+    line: usize,
+    /// The line that opened the record being read.
+    opened: Option<usize>,
+    /// The last puzzle and the lines that gave it: a file seldom holds more than one.
+    last_puzzle: Option<([String; 4], Arc<Puzzle>)>,
+}
+
+/// Reads a whole text.
+pub fn read(text: &str) -> Result<Reader<std::str::Lines<'_>>, HeaderError> {
+    Reader::new(text.lines())
+}
+
+impl<L: Iterator<Item: AsRef<str>>> Reader<L> {
+    pub fn new(mut lines: L) -> Result<Reader<L>, HeaderError> {
+        let (blanks, first) = lines
+            .by_ref()
+            .enumerate()
+            .find(|(_, line)| !line.as_ref().trim().is_empty())
+            .ok_or(HeaderError::NotOurs)?;
+        let version = first.as_ref().trim_start_matches('\u{feff}').trim().strip_prefix(MAGIC);
+        match version.and_then(|version| version.trim().parse().ok()) {
+            Some(1..=VERSION) => Ok(Reader { lines, line: blanks + 1, opened: None, last_puzzle: None }),
+            None | Some(0) => Err(HeaderError::NotOurs),
+            Some(newer) => Err(HeaderError::Newer(newer)),
+        }
+    }
+
+    fn record(&mut self, lines: &[L::Item], sum: &str) -> Result<Record, String> {
+        let lines = lines.iter().map(|line| line.as_ref().trim());
+        if u32::from_str_radix(sum, 16) != Ok(checksum(lines.clone())) {
+            return Err("its checksum is wrong".to_owned());
+        }
+        let fields: Vec<_> = lines.map(|line| line.split_once(' ').unwrap_or((line, ""))).collect();
+        let field = |key: &str| {
+            fields.iter().find(|(k, _)| *k == key).map(|&(_, value)| value).ok_or_else(|| format!("it has no `{key}`"))
+        };
+        let puzzle = self.puzzle([field("puzzle")?, field("size")?, field("pieces")?, field("pins")?])?;
+        let rows = fields.iter().filter(|(key, _)| *key == "row");
+        let cells =
+            rows.flat_map(|(_, row)| row.split(' ')).map(|word| (word != EMPTY_CELL).then(|| quad(word)).transpose());
+        let cells: Vec<_> = cells.collect::<Result<_, _>>()?;
+        if cells.len() != puzzle.size().cells() {
+            return Err(format!("it has {} cells, not {}", cells.len(), puzzle.size().cells()));
+        }
+        let board = VerifiedBoard::new(&puzzle, Board::from_fn(puzzle.size(), |cell| cells[cell]))?;
+        for (key, truth) in [("score", board.score() as usize), ("clues", board.verdict().clues_kept())] {
+            if field(key)?.parse() != Ok(truth) {
+                return Err(format!("it claims {key} {:?}, but has {truth}", field(key)?));
+            }
+        }
+        let notes = fields.iter().filter(|(key, _)| *key != "row" && !PUZZLE_KEYS.contains(key));
+        let origin = Origin(notes.map(|(key, value)| (one_line(key), one_line(value))).collect());
+        Ok(Record { puzzle, board, origin })
+    }
+
+    fn puzzle(&mut self, lines: [&str; 4]) -> Result<Arc<Puzzle>, String> {
+        if let Some((known, puzzle)) = &self.last_puzzle
+            && *known == lines
+        {
+            return Ok(Arc::clone(puzzle));
+        }
+        let [name, size, pieces, pins] = lines;
+        let size = size.parse::<Size>().map_err(|error| error.to_string())?;
+        let pieces = match pieces {
+            "official" => official::pieces().to_vec(),
+            listed => listed.split(' ').map(quad).collect::<Result<_, _>>()?,
+        };
+        let pins: Vec<_> = pins.split_whitespace().map(|pin| Pin::parse(pin, size)).collect::<Result<_, _>>()?;
+        let puzzle = Puzzle::new(&one_line(name), size, pieces).and_then(|puzzle| puzzle.with_pins(pins));
+        let puzzle = Arc::new(puzzle.map_err(|error| error.to_string())?);
+        self.last_puzzle = Some((lines.map(str::to_owned), Arc::clone(&puzzle)));
+        Ok(puzzle)
+    }
+}
+
+fn quad(word: &str) -> Result<Quad, String> {
+    Quad::from_letters(word.as_bytes()).ok_or_else(|| format!("{word:?} is not four colours"))
+}
+
+impl<L: Iterator<Item: AsRef<str>>> Iterator for Reader<L> {
+    type Item = Result<Record, Damage>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut body = Vec::new();
+        while let Some(owned) = self.lines.next() {
+            self.line += 1;
+            let text = owned.as_ref().trim();
+            if text == "board" {
+                if let Some(line) = self.opened.replace(self.line) {
+                    return Some(Err(Damage::Torn { line }));
+                }
+            } else if let Some(sum) = text.strip_prefix("end ").filter(|sum| sum.len() == 8) {
+                let line = self.opened.take().unwrap_or(self.line);
+                return Some(self.record(&body, sum).map_err(|reason| Damage::Refused { line, reason }));
+            } else if self.opened.is_some() && !text.is_empty() {
+                body.push(owned);
+            }
+        }
+        self.opened.take().map(|line| Err(Damage::Torn { line }))
+    }
+}

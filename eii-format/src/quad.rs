@@ -1,0 +1,125 @@
+//! The four colours of a piece.
+
+use std::fmt;
+use std::ops::Index;
+
+/// A pattern on one side of a piece.
+pub type Colour = u8;
+
+/// The colour of the rim.
+pub const GREY: Colour = 0;
+
+const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+/";
+
+/// The highest colour that a puzzle may use.
+pub const MAX_COLOUR: Colour = LETTERS.len() as Colour - 1;
+
+/// One side of a cell or a piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    Up,
+    Right,
+    Down,
+    Left,
+}
+
+impl Side {
+    /// Clockwise from the top.
+    pub const ALL: [Side; 4] = [Side::Up, Side::Right, Side::Down, Side::Left];
+
+    pub fn opposite(self) -> Side {
+        Side::ALL[(self as usize + 2) % 4]
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["up", "right", "down", "left"][*self as usize])
+    }
+}
+
+/// A piece as it lies: its colours up, right, down and left.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Quad(pub [Colour; 4]);
+
+impl Quad {
+    /// The piece after `turns` clockwise quarter turns.
+    #[must_use]
+    pub fn turned(self, turns: u8) -> Quad {
+        let mut sides = self.0;
+        sides.rotate_right(usize::from(turns % 4));
+        Quad(sides)
+    }
+
+    /// The least of the four turnings, which names the piece however it lies.
+    #[must_use]
+    pub fn canonical(self) -> Quad {
+        (1..4).map(|turns| self.turned(turns)).fold(self, Ord::min)
+    }
+
+    /// The fewest clockwise quarter turns that make this piece lie as `target` does.
+    pub fn turns_to(self, target: Quad) -> Option<u8> {
+        (0..4).find(|&turns| self.turned(turns) == target)
+    }
+
+    /// 2 for a corner, 1 for an edge piece, 0 for an inner piece.
+    pub fn grey_sides(self) -> usize {
+        self.0.iter().filter(|&&colour| colour == GREY).count()
+    }
+
+    /// Reads the four letters that `Display` writes: `a` is grey, then `b`-`z`, `A`-`Z`, `0`-`9`,
+    /// `+` and `/`.
+    pub fn from_letters(letters: &[u8]) -> Option<Quad> {
+        let colour = |letter: u8| match letter {
+            b'a'..=b'z' => Some(letter - b'a'),
+            _ => LETTERS.iter().position(|&l| l == letter).map(|at| at as Colour),
+        };
+        let &[up, right, down, left] = letters else { return None };
+        Some(Quad([colour(up)?, colour(right)?, colour(down)?, colour(left)?]))
+    }
+
+    /// One ASCII letter a side; `?` for a colour past [`MAX_COLOUR`].
+    pub fn letters(self) -> [char; 4] {
+        self.0.map(|colour| LETTERS.get(usize::from(colour)).map_or('?', |&l| char::from(l)))
+    }
+}
+
+impl Index<Side> for Quad {
+    type Output = Colour;
+
+    fn index(&self, side: Side) -> &Colour {
+        &self.0[side as usize]
+    }
+}
+
+impl fmt::Display for Quad {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.letters().into_iter().try_for_each(|letter| fmt::Write::write_char(f, letter))
+    }
+}
+
+impl fmt::Debug for Quad {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_is_clockwise() {
+        assert_eq!(Quad([1, 2, 3, 4]).turned(1), Quad([4, 1, 2, 3]));
+        assert_eq!(Quad([1, 2, 3, 4]).turns_to(Quad([2, 3, 4, 1])), Some(3));
+        assert_eq!(Quad([1, 2, 3, 4]).turns_to(Quad([4, 3, 2, 1])), None);
+    }
+
+    #[test]
+    fn every_colour_has_a_letter_that_reads_back() {
+        for colour in 0..=MAX_COLOUR {
+            let quad = Quad([colour, 0, MAX_COLOUR, 1]);
+            assert_eq!(Quad::from_letters(quad.to_string().as_bytes()), Some(quad));
+        }
+    }
+}

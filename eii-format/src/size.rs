@@ -1,0 +1,140 @@
+//! The shape of a board, and how its cells are numbered and named.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Side;
+
+/// The most cells that a board may have.
+pub const MAX_PIECES: usize = 256;
+
+/// A board's columns and rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    width: usize,
+    height: usize,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SizeError {
+    #[error("a {0}x{1} board is outside the limits: 1 to {MAX_PIECES} cells")]
+    OutOfRange(usize, usize),
+    #[error("{0:?} is not a size; write columns and rows, as in 16x16")]
+    Unreadable(String),
+}
+
+impl Size {
+    pub const OFFICIAL: Size = Size { width: 16, height: 16 };
+
+    pub fn new(width: usize, height: usize) -> Result<Size, SizeError> {
+        match width.checked_mul(height) {
+            Some(1..=MAX_PIECES) => Ok(Size { width, height }),
+            _ => Err(SizeError::OutOfRange(width, height)),
+        }
+    }
+
+    pub fn width(self) -> usize {
+        self.width
+    }
+
+    pub fn height(self) -> usize {
+        self.height
+    }
+
+    pub fn cells(self) -> usize {
+        self.width * self.height
+    }
+
+    /// The number of inner joins, which is the score of a perfect board.
+    pub fn max_score(self) -> u32 {
+        (2 * self.cells() - self.width - self.height) as u32
+    }
+
+    pub fn cell(self, row: usize, column: usize) -> usize {
+        row * self.width + column
+    }
+
+    pub fn row_and_column(self, cell: usize) -> (usize, usize) {
+        (cell / self.width, cell % self.width)
+    }
+
+    /// The cell on that side, or `None` at the rim.
+    pub fn neighbour(self, cell: usize, side: Side) -> Option<usize> {
+        let (row, column) = self.row_and_column(cell);
+        match side {
+            Side::Up => (row > 0).then(|| cell - self.width),
+            Side::Right => (column + 1 < self.width).then_some(cell + 1),
+            Side::Down => (row + 1 < self.height).then_some(cell + self.width),
+            Side::Left => (column > 0).then(|| cell - 1),
+        }
+    }
+
+    /// Every inner join once: a cell, its right or lower side, and the cell there.
+    pub fn joins(self) -> impl Iterator<Item = (usize, Side, usize)> {
+        (0..self.cells()).flat_map(move |cell| {
+            [Side::Right, Side::Down]
+                .into_iter()
+                .filter_map(move |side| Some((cell, side, self.neighbour(cell, side)?)))
+        })
+    }
+
+    /// The name that people use: row letter from the top, then column from 1, as in `I8`.
+    /// Rows past `Z` go on with `AA`.
+    pub fn cell_name(self, cell: usize) -> String {
+        let (row, column) = self.row_and_column(cell);
+        let letter = |n: usize| char::from(b'A' + n as u8);
+        match row / 26 {
+            0 => format!("{}{}", letter(row), column + 1),
+            lap => format!("{}{}{}", letter(lap - 1), letter(row % 26), column + 1),
+        }
+    }
+
+    /// The cell that [`Size::cell_name`] calls `name`, in either case.
+    pub fn cell_named(self, name: &str) -> Option<usize> {
+        (0..self.cells()).find(|&cell| self.cell_name(cell).eq_ignore_ascii_case(name))
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+impl FromStr for Size {
+    type Err = SizeError;
+
+    fn from_str(text: &str) -> Result<Size, SizeError> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        match (width.trim().parse(), height.trim().parse()) {
+            (Ok(width), Ok(height)) => Size::new(width, height),
+            _ => Err(SizeError::Unreadable(text.to_owned())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_have_the_names_that_people_use() {
+        assert_eq!(Size::OFFICIAL.cell_name(135), "I8");
+        assert_eq!(Size::OFFICIAL.cell_named("n14"), Some(221));
+        assert_eq!(Size::OFFICIAL.cell_named("Q1"), None);
+        assert_eq!(Size::new(2, 128).unwrap().cell_name(53), "AA2");
+    }
+
+    #[test]
+    fn the_joins_are_the_maximum_score() {
+        assert_eq!(Size::OFFICIAL.joins().count(), 480);
+        assert_eq!(Size::OFFICIAL.max_score(), 480);
+    }
+
+    #[test]
+    fn sizes_past_the_limit_are_refused() {
+        assert!("17x16".parse::<Size>().is_err());
+        assert!(Size::new(usize::MAX, 2).is_err());
+        assert!(Size::new(0, 4).is_err());
+    }
+}

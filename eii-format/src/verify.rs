@@ -1,0 +1,249 @@
+//! The one scorer and verifier. It reads colours off the board and shares nothing with an engine.
+
+use crate::official::{self, Clues};
+use crate::{Board, GREY, Pin, Puzzle, Quad, Side, Size};
+
+/// Which of the puzzle's pieces lies on a cell, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Placement {
+    /// From 0.
+    pub piece: usize,
+    pub turns: u8,
+}
+
+/// What became of a clue or a pin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PinState {
+    Kept,
+    /// On its cell, but this many clockwise quarter turns off.
+    Turned(u8),
+    Absent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PinCheck {
+    pub pin: Pin,
+    pub state: PinState,
+}
+
+/// A reason why a board cannot be laid with one box of the puzzle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Problem {
+    WrongSize {
+        board: Size,
+        puzzle: Size,
+    },
+    /// The piece is used on all these cells, more often than the set has it.
+    Repeated {
+        piece: usize,
+        cells: Vec<usize>,
+    },
+    /// The board is full without this piece.
+    Missing {
+        piece: usize,
+    },
+    Foreign {
+        cell: usize,
+        quad: Quad,
+    },
+    /// Colour on the rim, or grey inside.
+    Rim {
+        cell: usize,
+        side: Side,
+    },
+}
+
+impl Problem {
+    /// The problem in words, on a board of that size, with pieces numbered from 1.
+    pub fn describe(&self, size: Size) -> String {
+        match self {
+            Problem::WrongSize { board, puzzle } => format!("the board is {board} but the puzzle is {puzzle}"),
+            Problem::Repeated { piece, cells } => {
+                let names: Vec<_> = cells.iter().map(|&cell| size.cell_name(cell)).collect();
+                format!("piece {} is repeated, on {}", piece + 1, names.join(", "))
+            }
+            Problem::Missing { piece } => format!("piece {} is missing", piece + 1),
+            Problem::Foreign { cell, quad } => {
+                format!("{} holds {quad}, which is no piece of this puzzle", size.cell_name(*cell))
+            }
+            Problem::Rim { cell, side } => {
+                let fault = match size.neighbour(*cell, *side) {
+                    Some(_) => "grey inside the board",
+                    None => "a colour on the rim",
+                };
+                format!("{} shows {fault}, on its {side} side", size.cell_name(*cell))
+            }
+        }
+    }
+}
+
+/// All that the verifier finds out about a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub size: Size,
+    /// Inner joins whose halves are equal and not grey.
+    pub score: u32,
+    pub placed: usize,
+    /// By cell; `None` where it is empty or holds a foreign piece.
+    pub placements: Vec<Option<Placement>>,
+    /// The five official clues, starter first; none for another set.
+    pub clues: Vec<PinCheck>,
+    /// The puzzle's own pins.
+    pub pins: Vec<PinCheck>,
+    pub problems: Vec<Problem>,
+}
+
+impl Verdict {
+    /// Whether the board can be laid with the puzzle's pieces. Clues and pins are reported apart.
+    pub fn valid(&self) -> bool {
+        self.problems.is_empty()
+    }
+
+    pub fn keeps_pins(&self) -> bool {
+        kept(&self.pins) == self.pins.len()
+    }
+
+    /// The official clues that are in place and rightly turned.
+    pub fn clues_kept(&self) -> usize {
+        kept(&self.clues)
+    }
+
+    pub fn is_solution(&self) -> bool {
+        self.valid() && self.placed == self.size.cells() && self.score == self.size.max_score()
+    }
+
+    /// The score with what it must be read with, as in `467/480, starter clue only`.
+    pub fn label(&self) -> String {
+        let mut label = format!("{}/{}", self.score, self.size.max_score());
+        if self.placed < self.size.cells() {
+            label += &format!(", {} pieces", self.placed);
+        }
+        if let Some(starter) = self.clues.first() {
+            label += &match (self.clues_kept(), starter.state == PinState::Kept) {
+                (0, _) => ", no clue".to_owned(),
+                (1, true) => ", starter clue only".to_owned(),
+                (5, _) => ", all five clues".to_owned(),
+                (count, true) => format!(", {count} of 5 clues"),
+                (count, false) => format!(", {count} of 5 clues without the starter"),
+            };
+        }
+        if self.pins.iter().any(|pin| !self.clues.contains(pin)) {
+            label += &format!(", {} of {} pins", kept(&self.pins), self.pins.len());
+        }
+        if !self.valid() {
+            label += ", INVALID";
+        }
+        label
+    }
+
+    /// The problems in words.
+    pub fn problem_texts(&self) -> Vec<String> {
+        self.problems.iter().map(|problem| problem.describe(self.size)).collect()
+    }
+}
+
+fn kept(checks: &[PinCheck]) -> usize {
+    checks.iter().filter(|check| check.state == PinState::Kept).count()
+}
+
+/// Scores a board and checks it against a puzzle.
+pub fn verify(puzzle: &Puzzle, board: &Board) -> Verdict {
+    let (size, cells) = (board.size(), board.cells());
+    let matches = |&(a, side, b): &(usize, Side, usize)| matches!((cells[a], cells[b]), (Some(a), Some(b)) if a[side] == b[side.opposite()] && a[side] != GREY);
+    let mut verdict = Verdict {
+        size,
+        score: size.joins().filter(matches).count() as u32,
+        placed: board.placed().count(),
+        placements: vec![None; size.cells()],
+        clues: Vec::new(),
+        pins: Vec::new(),
+        problems: Vec::new(),
+    };
+    if size != puzzle.size() {
+        verdict.problems.push(Problem::WrongSize { board: size, puzzle: puzzle.size() });
+        return verdict;
+    }
+    let check = |&pin: &Pin| PinCheck { pin, state: pin_state(puzzle, board, pin) };
+    verdict.clues = official::clues_for(puzzle, Clues::Five).iter().map(check).collect();
+    verdict.pins = puzzle.pins().iter().map(check).collect();
+    identify_pieces(puzzle, board, &mut verdict);
+    for (cell, quad) in board.placed() {
+        let wrong = |&side: &Side| (quad[side] == GREY) != size.neighbour(cell, side).is_none();
+        verdict.problems.extend(Side::ALL.into_iter().filter(wrong).map(|side| Problem::Rim { cell, side }));
+    }
+    verdict
+}
+
+fn pin_state(puzzle: &Puzzle, board: &Board, pin: Pin) -> PinState {
+    match board.cells()[pin.cell].and_then(|quad| puzzle.pinned_quad(pin).turns_to(quad)) {
+        Some(0) => PinState::Kept,
+        Some(turns) => PinState::Turned(turns),
+        None => PinState::Absent,
+    }
+}
+
+fn identify_pieces(puzzle: &Puzzle, board: &Board, verdict: &mut Verdict) {
+    let mut used = vec![false; puzzle.pieces().len()];
+    // Of identical pieces, a pinned cell holds the very one that was pinned.
+    for check in verdict.pins.iter().filter(|check| check.state == PinState::Kept) {
+        let Pin { cell, piece, turns } = check.pin;
+        used[piece] = true;
+        verdict.placements[cell] = Some(Placement { piece, turns });
+    }
+    let mut repeated = Vec::new();
+    for (cell, quad) in board.placed() {
+        if verdict.placements[cell].is_some() {
+            continue;
+        }
+        let alike = puzzle.pieces_like(quad);
+        let Some(&piece) = alike.iter().find(|&&piece| !used[piece]).or(alike.first()) else {
+            verdict.problems.push(Problem::Foreign { cell, quad });
+            continue;
+        };
+        if std::mem::replace(&mut used[piece], true) && !repeated.contains(&piece) {
+            repeated.push(piece);
+        }
+        verdict.placements[cell] = puzzle.pieces()[piece].turns_to(quad).map(|turns| Placement { piece, turns });
+    }
+    for piece in repeated {
+        let alike = |&(_, quad): &(usize, Quad)| puzzle.pieces()[piece].turns_to(quad).is_some();
+        let cells = board.placed().filter(alike).map(|(cell, _)| cell).collect();
+        verdict.problems.push(Problem::Repeated { piece, cells });
+    }
+    if verdict.placed == used.len() {
+        verdict.problems.extend((0..used.len()).filter(|&piece| !used[piece]).map(|piece| Problem::Missing { piece }));
+    }
+}
+
+/// A board that has passed the verifier and keeps its puzzle's pins. Only these can be saved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct VerifiedBoard {
+    board: Board,
+    verdict: Verdict,
+}
+
+impl VerifiedBoard {
+    /// Verifies the board; the error is the first reason to refuse it, in words.
+    pub fn new(puzzle: &Puzzle, board: Board) -> Result<VerifiedBoard, String> {
+        let verdict = verify(puzzle, &board);
+        if let Some(problem) = verdict.problems.first() {
+            return Err(problem.describe(verdict.size));
+        }
+        if let Some(PinCheck { pin, .. }) = verdict.pins.iter().find(|check| check.state != PinState::Kept) {
+            return Err(format!("piece {} is not as pinned on {}", pin.piece + 1, verdict.size.cell_name(pin.cell)));
+        }
+        Ok(VerifiedBoard { board, verdict })
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    pub fn score(&self) -> u32 {
+        self.verdict.score
+    }
+}

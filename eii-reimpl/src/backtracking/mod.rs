@@ -1,0 +1,1 @@
+//! Depth-first search: Verhaard's eii, its relatives, and the tools that tune them.

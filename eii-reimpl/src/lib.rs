@@ -1,0 +1,5 @@
+//! The search engines. They take a puzzle, a seed, a budget and a sink for events, and never
+//! touch files, the terminal or signals.
+
+pub mod backtracking;
+pub mod search;

@@ -1,0 +1,131 @@
+//! What every engine is given and what it gives back.
+//!
+//! Work comes in units numbered from the seed. A unit's boards depend on nothing but the puzzle,
+//! the method and the [`Unit`], so threads, resuming and clusters only decide who runs which unit.
+
+use std::ops::ControlFlow;
+
+use eii_format::{Board, Verdict};
+use rand::SeedableRng;
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+/// One independent piece of work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub seed: u64,
+    pub index: u64,
+    /// The states that a beam keeps at each depth. Backtrackers ignore it.
+    pub width: usize,
+    /// Where a backtracker stops. It only cuts the search short and never steers it, so a larger
+    /// limit finds the same boards and then more. The beam ignores it.
+    pub nodes: u64,
+}
+
+impl Unit {
+    /// The unit's own stream of random numbers.
+    pub fn rng(&self) -> Xoshiro256PlusPlus {
+        let scrambled = rand::RngCore::next_u64(&mut SplitMix64::seed_from_u64(self.seed));
+        Xoshiro256PlusPlus::seed_from_u64(scrambled ^ self.index)
+    }
+}
+
+/// What makes one board better than another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Full boards, by matched edges.
+    Score,
+    /// Boards with holes, by pieces placed and then by matched edges.
+    Placed,
+}
+
+impl Goal {
+    /// The number that `--target`, `--keep` and [`Sink::floor`] speak of.
+    pub fn merit(self, verdict: &Verdict) -> u32 {
+        match self {
+            Goal::Score => verdict.score,
+            Goal::Placed => verdict.placed as u32,
+        }
+    }
+}
+
+/// Takes an engine's events.
+pub trait Sink {
+    /// The least merit that is still worth reporting; it never falls. An engine may skip the
+    /// report of a lesser board, but must not let the floor steer its search.
+    fn floor(&self) -> u32;
+
+    /// A board, as yet unverified.
+    fn board(&mut self, board: Board);
+
+    /// The nodes made since the last call, by depth. Called every few milliseconds and at the end
+    /// of the unit. On `Break` the engine returns soon.
+    fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()>;
+}
+
+/// How a unit ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitEnd {
+    Finished,
+    /// The sink stopped it.
+    Stopped,
+    /// It went through all that the method allows, so no other unit can find anything new.
+    Exhausted,
+}
+
+/// A method made ready for one puzzle, shared by all threads.
+pub trait Method: Send + Sync {
+    fn goal(&self) -> Goal;
+
+    /// The nodes that one unit needs to be at its best, or `None` for the beam, whose units are
+    /// sized by width.
+    fn unit_nodes(&self) -> Option<u64>;
+
+    /// An engine for one thread.
+    fn engine(&self) -> Box<dyn Engine + '_>;
+}
+
+/// The working memory of one thread.
+pub trait Engine {
+    fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, OutOfMemory>;
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the system refused {} MiB of memory for the search", bytes >> 20)]
+pub struct OutOfMemory {
+    pub bytes: usize,
+}
+
+/// A sink that keeps everything and never stops the engine.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Collector {
+    pub floor: u32,
+    pub boards: Vec<Board>,
+    pub nodes_by_depth: Vec<u64>,
+}
+
+impl Collector {
+    pub fn nodes(&self) -> u64 {
+        self.nodes_by_depth.iter().sum()
+    }
+}
+
+impl Sink for Collector {
+    fn floor(&self) -> u32 {
+        self.floor
+    }
+
+    fn board(&mut self, board: Board) {
+        self.boards.push(board);
+    }
+
+    fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()> {
+        add_counts(&mut self.nodes_by_depth, nodes_by_depth);
+        ControlFlow::Continue(())
+    }
+}
+
+/// Adds counts by depth to a running total, which grows to hold them.
+pub fn add_counts(total: &mut Vec<u64>, counts: &[u64]) {
+    total.resize(total.len().max(counts.len()), 0);
+    total.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+}
