@@ -1,0 +1,129 @@
+//! One constant file: its tables, and reading and checking them.
+
+use std::collections::BTreeMap;
+
+use eii_format::{Puzzle, official};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::error::{Checked, ConstantsError, require};
+use crate::{FillOrder, Groups, Origin, PieceClasses, PieceRules, Quota, SlipArray};
+
+/// The newest version of the format that this program reads, and the one that it writes.
+pub const VERSION: i64 = 1;
+
+/// Declares the tables. Each type has a field `origin` and a method `check`.
+macro_rules! tables {
+    ($($name:ident: $table:ty,)*) => {
+        /// The tables of one file, all optional.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct Constants {
+            /// The [`fingerprint`] of the pieces that the file is for. Without it, groups are
+            /// taken to be of the official set.
+            pub pieces: Option<String>,
+            $(pub $name: Option<$table>,)*
+            /// Recovered tables whose meaning is not known. No search reads them.
+            #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+            pub other: BTreeMap<String, OtherTable>,
+        }
+
+        impl Constants {
+            /// The tables that are present, by key, with their origins.
+            pub fn origins(&self) -> Vec<(&'static str, &Origin)> {
+                [$(self.$name.as_ref().map(|table| (stringify!($name), &table.origin)),)*]
+                    .into_iter().flatten().collect()
+            }
+
+            /// Checks all that must hold whatever the puzzle. Reading a file does this.
+            pub fn check(&self) -> Checked {
+                $(if let Some(table) = &self.$name {
+                    table.check().map_err(|error| error.within(stringify!($name)))?;
+                })*
+                Ok(())
+            }
+
+            pub(crate) fn replace_tables(&mut self, newer: Constants) {
+                $(self.$name = newer.$name.or(self.$name.take());)*
+            }
+        }
+    };
+}
+
+tables! {
+    fill_order: FillOrder,
+    slip_array: SlipArray,
+    quota: Quota,
+    piece_rules: PieceRules,
+    piece_classes: PieceClasses,
+    groups: Groups,
+}
+
+/// Numbers in stored order.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OtherTable {
+    pub values: Vec<i64>,
+    #[serde(default)]
+    pub origin: Origin,
+}
+
+impl Constants {
+    /// Reads and checks a file.
+    pub fn from_toml(text: &str) -> Result<Constants, ConstantsError> {
+        let text = text.trim_start_matches('\u{feff}');
+        let mut file: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
+            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+            ConstantsError::new(format!("line {line}"), format!("not TOML: {}", one_line(error.message())))
+        })?;
+        // The version goes first, as a newer file may well have keys that are unknown here.
+        let version = file.remove("version").and_then(|version| version.as_integer()).filter(|&version| version > 0);
+        let version = version.ok_or_else(|| ConstantsError::new("version", "a constant file needs `version = 1`"))?;
+        require(version <= VERSION, "version", || format!("{version} is newer than this program reads ({VERSION})"))?;
+        let constants: Constants = serde_path_to_error::deserialize(file)
+            .map_err(|error| ConstantsError::new(error.path().to_string(), one_line(error.inner().message())))?;
+        constants.check()?;
+        Ok(constants)
+    }
+
+    /// The file's text. The same tables always give the same bytes.
+    pub fn to_toml(&self) -> String {
+        let mut file = toml::Table::from_iter([("version".to_owned(), VERSION.into())]);
+        file.extend(toml::Table::try_from(self).expect("every value fits a TOML file"));
+        crate::write::document(&file)
+    }
+
+    /// Checks that the file is one for this puzzle.
+    pub fn check_for(&self, puzzle: &Puzzle) -> Checked {
+        let implied = self.groups.as_ref().map(|_| fingerprint(&official::puzzle(official::Clues::None)));
+        if let Some(theirs) = self.pieces.clone().or(implied) {
+            let ours = fingerprint(puzzle);
+            require(theirs == ours, "pieces", || {
+                format!("the file is for another puzzle's pieces ({theirs}, and this puzzle has {ours})")
+            })?;
+        }
+        if let Some(order) = &self.fill_order {
+            order.path(puzzle.size()).map_err(|error| error.within("fill_order"))?;
+        }
+        if let Some(groups) = &self.groups {
+            groups.check_for(puzzle.pieces().len()).map_err(|error| error.within("groups"))?;
+        }
+        Ok(())
+    }
+}
+
+fn one_line(message: &str) -> String {
+    message.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A SHA-256 in hex.
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Names a set of pieces in its numbering, however each is turned.
+pub fn fingerprint(puzzle: &Puzzle) -> String {
+    let colours: Vec<u8> = puzzle.pieces().iter().flat_map(|quad| quad.canonical().0).collect();
+    sha256(&colours)[..16].to_owned()
+}

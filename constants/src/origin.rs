@@ -1,0 +1,67 @@
+//! Where a table's values came from.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Origin {
+    /// Made public by the author of the method.
+    Published { source: String },
+    /// Read out of `eii.exe` by someone else, and not checked against it here.
+    Reported { source: String },
+    /// Read out of a user's own copy by `eii recover`.
+    Recovered(Location),
+    /// Deduced from what is published or from real boards.
+    Inferred { reason: String },
+    /// Made by this project's own tools.
+    Made { command: String },
+    /// The file does not say.
+    #[default]
+    Unstated,
+}
+
+/// The bytes that a table was recovered from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Location {
+    /// The SHA-256 of the whole program, in hex.
+    pub program_sha256: String,
+    /// The file that holds the table, if it is not the program: a readme or a `.bat` file.
+    pub file: Option<String>,
+    pub section: Option<String>,
+    /// The virtual address, for a table in the program.
+    pub address: Option<u64>,
+    pub file_offset: u64,
+    /// How the values are laid out, in the words of `eii recover`.
+    pub encoding: String,
+    /// The SHA-256 of the table's own bytes, in hex.
+    pub sha256: String,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Origin::Published { source } => write!(f, "published ({source})"),
+            Origin::Reported { source } => write!(f, "reported from the binary ({source})"),
+            Origin::Recovered(location) => write!(f, "recovered ({location})"),
+            Origin::Inferred { reason } => write!(f, "inferred ({reason})"),
+            Origin::Made { command } => write!(f, "made here ({command})"),
+            Origin::Unstated => f.write_str("origin not stated"),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "program {:.12}", self.program_sha256)?;
+        if let Some(file) = &self.file {
+            write!(f, ", {file}")?;
+        }
+        match self.address {
+            Some(address) => write!(f, ", address {address:#x}"),
+            None => write!(f, ", offset {:#x}", self.file_offset),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The files built into the program, and laying a user's file over them.
+
+use eii_format::{Puzzle, official};
+
+use crate::{Constants, ConstantsError, Origin};
+
+/// Where one table of a run came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub table: &'static str,
+    /// The user's file, or `None` for a shipped table.
+    pub file: Option<String>,
+    pub origin: Origin,
+}
+
+impl std::fmt::Display for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}, {}", self.table, self.file.as_deref().unwrap_or("shipped"), self.origin)
+    }
+}
+
+/// Tables from several files, each of which remembers its own.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sourced {
+    pub constants: Constants,
+    overridden: Vec<(&'static str, String)>,
+}
+
+impl Sourced {
+    /// Replaces the tables that `file` holds and no others, if it is a file for this puzzle.
+    pub fn overlay(mut self, file: Constants, name: &str, puzzle: &Puzzle) -> Result<Sourced, ConstantsError> {
+        file.check_for(puzzle)?;
+        self.overridden.extend(file.origins().into_iter().map(|(table, _)| (table, name.to_owned())));
+        self.constants.replace_tables(file);
+        Ok(self)
+    }
+
+    /// The user's file that a table came from.
+    pub fn file_of(&self, table: &str) -> Option<&str> {
+        self.overridden.iter().rev().find(|(name, _)| *name == table).map(|(_, file)| file.as_str())
+    }
+
+    /// One entry for every table that is present.
+    pub fn sources(&self) -> Vec<Source> {
+        let source = |(table, origin): (&'static str, &Origin)| Source {
+            table,
+            file: self.file_of(table).map(str::to_owned),
+            origin: origin.clone(),
+        };
+        self.constants.origins().into_iter().map(source).collect()
+    }
+}
+
+fn built_in(text: &str) -> Constants {
+    Constants::from_toml(text).expect("the built-in constants are sound")
+}
+
+/// What is publicly known of Verhaard's own figures, with the gaps filled by inference.
+pub fn published() -> Constants {
+    built_in(include_str!("../data/published.toml"))
+}
+
+/// The tables that a run on this puzzle starts from: none unless it is the official set in the
+/// official numbering.
+pub fn shipped(puzzle: &Puzzle) -> Sourced {
+    if puzzle.pieces() != official::pieces() {
+        return Sourced::default();
+    }
+    Sourced { constants: published(), overridden: Vec::new() }
+}

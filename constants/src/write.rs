@@ -1,0 +1,59 @@
+//! TOML as people like to read it: long arrays wrapped, addresses in hex.
+
+use toml::{Table, Value};
+
+const LINE_WIDTH: usize = 116;
+
+pub(crate) fn document(file: &Table) -> String {
+    let mut text = String::new();
+    write_table(&mut text, "", file);
+    text
+}
+
+fn write_table(text: &mut String, path: &str, table: &Table) {
+    let (nested, plain): (Vec<_>, Vec<_>) = table.iter().partition(|(_, value)| !tables_in(value).is_empty());
+    for (key, value) in plain {
+        *text += &assignment(key, value);
+    }
+    for (key, value) in nested {
+        let path = format!("{path}{}", quoted(key));
+        for inner in tables_in(value) {
+            *text += &if value.is_array() { format!("\n[[{path}]]\n") } else { format!("\n[{path}]\n") };
+            write_table(text, &format!("{path}."), inner);
+        }
+    }
+}
+
+fn tables_in(value: &Value) -> Vec<&Table> {
+    match value {
+        Value::Array(items) => items.iter().filter_map(Value::as_table).collect(),
+        _ => value.as_table().into_iter().collect(),
+    }
+}
+
+fn quoted(key: &str) -> String {
+    let bare = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    let escaped =
+        |c: char| if c.is_control() || "\"\\".contains(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    if bare { key.to_owned() } else { format!("\"{}\"", key.chars().map(escaped).collect::<String>()) }
+}
+
+fn assignment(key: &str, value: &Value) -> String {
+    let line = format!("{} = {value}\n", quoted(key));
+    match value {
+        Value::Integer(number) if matches!(key, "address" | "file_offset") => format!("{key} = {number:#x}\n"),
+        Value::Array(items) if line.len() > LINE_WIDTH => format!("{} = [\n{}]\n", quoted(key), wrapped(items)),
+        _ => line,
+    }
+}
+
+fn wrapped(items: &[Value]) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items.iter().map(|item| format!(" {item},")) {
+        match lines.last_mut() {
+            Some(line) if line.len() + item.len() <= LINE_WIDTH => *line += &item,
+            _ => lines.push(format!(" {item}")),
+        }
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
+}
