@@ -2,4 +2,5 @@
 //! touch files, the terminal or signals.
 
 pub mod backtracking;
+pub mod colour_value;
 pub mod search;
