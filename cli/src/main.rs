@@ -4,6 +4,7 @@ mod files;
 mod input;
 mod legacy;
 mod output;
+mod picture;
 mod research;
 
 use std::process::ExitCode;

@@ -2,3 +2,4 @@
 
 pub mod bucas;
 pub mod eii;
+pub mod text;

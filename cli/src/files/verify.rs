@@ -1,0 +1,102 @@
+//! `eii verify`: the score of a board, and all that is wrong with it.
+
+use anyhow::Result;
+use clap::Args;
+use eii_format::{PinCheck, PinState, Size, Verdict, clean_score, verify};
+use serde::Serialize;
+
+use crate::input::BoardArgs;
+use crate::output::{Answer, BoardFields, Output};
+
+/// Problems past this many are left to `--json`.
+const PROBLEMS_SHOWN: usize = 20;
+
+#[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    board: BoardArgs,
+}
+
+#[derive(Serialize)]
+struct Fields {
+    #[serde(flatten)]
+    board: BoardFields,
+    problems: Vec<String>,
+    label: String,
+    max_score: u32,
+    clean_score: usize,
+    solution: bool,
+    clue_states: Vec<PinFields>,
+    pin_states: Vec<PinFields>,
+}
+
+#[derive(Serialize)]
+struct PinFields {
+    piece: usize,
+    cell: String,
+    state: &'static str,
+    turns_off: u8,
+}
+
+impl PinFields {
+    fn new(check: &PinCheck, size: Size) -> PinFields {
+        let (state, turns_off) = match check.state {
+            PinState::Kept => ("kept", 0),
+            PinState::Turned(turns) => ("turned", turns),
+            PinState::Absent => ("absent", 0),
+        };
+        PinFields { piece: check.pin.piece + 1, cell: size.cell_name(check.pin.cell), state, turns_off }
+    }
+
+    fn line(&self, kind: &str) -> String {
+        let how = ["", " a quarter turn clockwise", " half a turn", " a quarter turn anticlockwise"];
+        format!("{kind} {} on {}: {}{}", self.piece, self.cell, self.state, how[usize::from(self.turns_off)])
+    }
+}
+
+impl Verify {
+    pub fn run(self, output: Output) -> Result<Answer> {
+        let (puzzle, board) = self.board.load()?;
+        let verdict = verify(&puzzle, &board);
+        let states = |checks: &[PinCheck]| checks.iter().map(|check| PinFields::new(check, verdict.size)).collect();
+        let fields = Fields {
+            board: BoardFields::new(&puzzle, &board, &verdict),
+            problems: verdict.problem_texts(),
+            label: verdict.label(),
+            max_score: verdict.size.max_score(),
+            clean_score: clean_score(&board),
+            solution: verdict.is_solution(),
+            clue_states: states(&verdict.clues),
+            pin_states: states(&verdict.pins),
+        };
+        output.result(&fields, describe(&fields, &verdict))?;
+        Ok(verdict.valid().into())
+    }
+}
+
+fn describe(fields: &Fields, verdict: &Verdict) -> String {
+    let mut lines = vec![
+        format!("score: {}", fields.label),
+        format!("placed: {} of {} pieces", verdict.placed, verdict.size.cells()),
+        format!("clean score: {} pieces can stay with no mismatch", fields.clean_score),
+    ];
+    lines.extend(fields.clue_states.iter().map(|clue| clue.line("clue")));
+    let broken = |check: &&PinCheck| check.state != PinState::Kept && !verdict.clues.contains(check);
+    lines.extend(verdict.pins.iter().filter(broken).map(|check| PinFields::new(check, verdict.size).line("pin")));
+    lines.extend(listed("problem", &fields.problems));
+    lines.push(match (verdict.valid(), verdict.is_solution()) {
+        (false, _) => "invalid: one box of this puzzle cannot lay this board".to_owned(),
+        (true, false) => "valid".to_owned(),
+        (true, true) => "valid, and a solution".to_owned(),
+    });
+    lines.join("\n")
+}
+
+/// A line for each item, as far as a person will read.
+pub fn listed(kind: &str, items: &[String]) -> Vec<String> {
+    let mut lines: Vec<_> = items.iter().take(PROBLEMS_SHOWN).map(|item| format!("{kind}: {item}")).collect();
+    if items.len() > PROBLEMS_SHOWN {
+        lines.push(format!("and {} more; --json lists all", items.len() - PROBLEMS_SHOWN));
+    }
+    lines
+}
