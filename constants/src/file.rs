@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Checked, ConstantsError, require};
-use crate::{FillOrder, Groups, Origin, PieceClasses, PieceRules, Quota, SlipArray};
+use crate::{BeamSettings, FillOrder, Groups, Origin, PieceClasses, PieceRules, Quota, SlipArray};
 
 /// The newest version of the format that this program reads, and the one that it writes.
 pub const VERSION: i64 = 1;
@@ -57,6 +57,7 @@ tables! {
     piece_rules: PieceRules,
     piece_classes: PieceClasses,
     groups: Groups,
+    beam: BeamSettings,
 }
 
 /// Numbers in stored order.

@@ -3,6 +3,7 @@
 //! A file is a set of tables, each with the [`Origin`] of its values. A run starts from the
 //! [`shipped`] tables and lays a user's file over them with [`Sourced::overlay`].
 
+mod beam;
 mod error;
 mod file;
 mod groups;
@@ -13,6 +14,7 @@ mod shipped;
 mod slips;
 mod write;
 
+pub use beam::{BeamSettings, Curve};
 pub use error::ConstantsError;
 pub use file::{Constants, OtherTable, VERSION, fingerprint, sha256};
 pub use groups::{Group, Groups};

@@ -2,5 +2,6 @@
 //! touch files, the terminal or signals.
 
 pub mod backtracking;
+pub mod beam;
 pub mod colour_value;
 pub mod search;

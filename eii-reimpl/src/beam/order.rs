@@ -1,0 +1,43 @@
+//! The orders in which the beam fills a board.
+
+use eii_format::Size;
+
+/// One of the eight ways to look at a board: which corner comes first, and which way its rows run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Corner(pub u8);
+
+impl Corner {
+    /// The views whose rows are no longer than their columns, which keeps the front short.
+    pub fn all(size: Size) -> impl Iterator<Item = Corner> {
+        (0..8).map(Corner).filter(move |corner| corner.shape(size).0 >= corner.shape(size).1)
+    }
+
+    /// The rows and columns of the view.
+    pub fn shape(self, size: Size) -> (usize, usize) {
+        if self.0 & 4 == 0 { (size.height(), size.width()) } else { (size.width(), size.height()) }
+    }
+
+    /// The board's cell at a row and column of the view.
+    pub fn cell(self, size: Size, row: usize, column: usize) -> usize {
+        let (row, column) = if self.0 & 4 == 0 { (row, column) } else { (column, row) };
+        let flipped = |at: usize, length: usize, bit: u8| if self.0 & bit == 0 { at } else { length - 1 - at };
+        size.cell(flipped(row, size.height(), 2), flipped(column, size.width(), 1))
+    }
+}
+
+/// A comb with teeth at both ends: `head` rows column by column, a scan of the middle rows, and
+/// `teeth` rows column by column. Both counts are for rows of 16, and shrink with shorter ones.
+///
+/// A piece on the first row has one neighbour to match, so that row offers far more choices than a
+/// beam can hold. The head spreads them over the rows below, where they can be spent.
+pub fn comb(size: Size, corner: Corner, head: usize, teeth: usize) -> Vec<usize> {
+    let (rows, columns) = corner.shape(size);
+    let scaled = |count: usize| (count * columns.min(rows) + 8) / 16;
+    let head = scaled(head).min(rows);
+    let tail = rows.saturating_sub(scaled(teeth)).max(head);
+    let bands = [0..head].into_iter().chain((head..tail).map(|row| row..row + 1)).chain([tail..rows]);
+    bands
+        .flat_map(|band| (0..columns).flat_map(move |column| band.clone().map(move |row| (row, column))))
+        .map(|(row, column)| corner.cell(size, row, column))
+        .collect()
+}

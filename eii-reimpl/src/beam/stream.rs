@@ -1,0 +1,115 @@
+//! One stage of the whole beam: depth first over small batches, under thresholds fixed in advance,
+//! so that a state passes through main memory once a stage rather than once a cell.
+
+use super::kernel::{BATCH, Children, Context, Kernel, Rule};
+use super::layer::Layer;
+use super::pilot::{nth_best, spread};
+use super::state::{NAT, STAGE, State, Value};
+use super::trail::Marks;
+
+/// One step of the stage.
+pub struct Level<'a> {
+    pub context: Context<'a>,
+    pub rule: Rule,
+    pub width: usize,
+    /// The states kept so far.
+    pub kept: usize,
+    /// The times that the threshold was raised because the pilot set it far too low.
+    pub raises: usize,
+}
+
+/// The states that a layer must have room for, as the pilot's thresholds are only estimates.
+pub fn capacity(width: usize) -> usize {
+    width.saturating_add(width / 2).saturating_add(2 * BATCH)
+}
+
+/// The buffers, which outlive a stage.
+pub struct Buffers {
+    children: Children,
+    /// The parents that wait for each level, then the states that the last one made.
+    waiting: [Vec<State>; STAGE + 1],
+}
+
+impl Buffers {
+    pub fn new() -> Buffers {
+        Buffers { children: Children::new(), waiting: Default::default() }
+    }
+}
+
+pub struct Stream<'a> {
+    pub kernel: Kernel,
+    pub levels: Vec<Level<'a>>,
+    pub buffers: &'a mut Buffers,
+    pub out: &'a mut Layer,
+    /// The ancestors of the states in `out`.
+    pub marks: &'a mut Marks,
+    /// The best value in `out`.
+    pub best: Value,
+}
+
+impl Stream<'_> {
+    pub fn feed(&mut self, parents: impl Iterator<Item = State>) {
+        self.buffers.waiting[0].extend(parents);
+        self.drain(0, BATCH);
+    }
+
+    /// Runs the states that still wait for a full batch.
+    pub fn finish(&mut self) {
+        (0..self.levels.len()).for_each(|level| self.drain(level, 1));
+    }
+
+    /// Runs the level's waiting parents while there are at least `least` of them.
+    fn drain(&mut self, at: usize, least: usize) {
+        if at == self.levels.len() {
+            return self.store();
+        }
+        while self.buffers.waiting[at].len() >= least {
+            let Buffers { children, waiting } = &mut *self.buffers;
+            let [parents, grown, ..] = &mut waiting[at..] else { unreachable!("there is a buffer past the last level") };
+            let (level, start) = (&mut self.levels[at], parents.len().saturating_sub(BATCH));
+            self.kernel.expand(level.context, level.rule, &parents[start..], children);
+            children.list.truncate(4 * level.width);
+            self.kernel.grow(level.context, at, &parents[start..], &children.list, grown);
+            parents.truncate(start);
+            level.kept += children.list.len();
+            if level.kept > level.width * (4 + level.raises) / 2 {
+                level.rule.cut += NAT / 2;
+                level.raises += 1;
+            }
+            self.drain(at + 1, BATCH);
+        }
+    }
+
+    fn store(&mut self) {
+        let mut grown = std::mem::take(&mut self.buffers.waiting[self.levels.len()]);
+        let Some(last) = self.levels.last_mut() else { return };
+        for states in grown.chunks(BATCH) {
+            if self.out.states().len() + states.len() > capacity(last.width) {
+                thin(self.out, last);
+            }
+            self.out.extend(states);
+            for state in states {
+                self.marks.mark(state.ancestor);
+                self.best = self.best.max(state.value.into());
+            }
+        }
+        grown.clear();
+        self.buffers.waiting[self.levels.len()] = grown;
+    }
+}
+
+/// Cuts a full layer back to its width, and raises the threshold to suit.
+fn thin(layer: &mut Layer, last: &mut Level) {
+    let states = layer.states();
+    let mut values: Vec<Value> = spread(states.len(), 4096).map(|index| states[index].value.into()).collect();
+    let share = values.len() * last.width / states.len();
+    let cut = nth_best(&mut values, share).unwrap_or(Value::MIN);
+    // Ties could leave it as full as before.
+    let mut room = last.width + last.width / 8;
+    layer.retain(|state| {
+        let keep = Value::from(state.value) >= cut && room > 0;
+        room -= usize::from(keep);
+        keep
+    });
+    last.rule.cut += NAT / 4;
+}

@@ -1,0 +1,166 @@
+//! The colour term: each colour's counts as one index, and tables of what a move adds to the value.
+//!
+//! A frame piece's inward side can only meet an inner piece, just as an open side can, so it is
+//! counted as open from the start.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use eii_format::{Colour, GREY, Puzzle, Quad, Side};
+
+use super::state::{SLIPS, TALLIES, Value, fixed};
+use crate::colour_value;
+
+/// A colour along the frame, or a colour elsewhere: the two never meet. 0 is grey.
+pub type Label = u8;
+
+/// A colour with more sides than this cannot run out in time to matter, and is not tracked.
+const MOST_TRACKED_SIDES: usize = 127;
+
+/// What a frame colour loses when its open sides outnumber its unused ones.
+const FRAME_SHORTAGE: f64 = 4.0;
+
+/// What happens to a colour's counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Nothing,
+    /// An open side gets its neighbour.
+    Covered,
+    /// An unused side is put against a neighbour.
+    Closed,
+    /// An unused side is put facing an empty cell.
+    Opened,
+    /// An unused side meets an open one of its colour.
+    Met,
+    /// A frame piece's inward side meets an open one of its colour.
+    MetInward,
+}
+
+impl Event {
+    const ALL: [Event; 6] =
+        [Event::Nothing, Event::Covered, Event::Closed, Event::Opened, Event::Met, Event::MetInward];
+
+    /// The change in unused and in open sides.
+    fn change(self) -> (isize, isize) {
+        [(0, 0), (0, -1), (-1, 0), (-1, 1), (-1, -1), (0, -2)][self as usize]
+    }
+}
+
+pub struct Tallies {
+    labels: BTreeMap<(Colour, bool), Label>,
+    /// Whether frame pieces have inner pieces to meet.
+    has_inside: bool,
+    /// The tally of a label with no sides left, for the tracked labels from 0.
+    bases: Vec<usize>,
+    stride: usize,
+    /// The colour term by tally.
+    values: Vec<Value>,
+    /// For each event, a table as long as `values`.
+    pub gains: Vec<i16>,
+    /// The logarithm of one more than the unused sides, by tally.
+    pub supply: Vec<i16>,
+}
+
+fn runs_along_frame(quad: Quad, side: Side) -> bool {
+    [1, 3].into_iter().any(|turns| quad.turned(turns)[side] == GREY)
+}
+
+impl Tallies {
+    pub fn new(puzzle: &Puzzle, unmatched: f64) -> Tallies {
+        let mut sides: BTreeMap<(Colour, bool), usize> = BTreeMap::new();
+        for &quad in puzzle.pieces() {
+            for side in Side::ALL.into_iter().filter(|&side| quad[side] != GREY) {
+                *sides.entry((quad[side], runs_along_frame(quad, side))).or_default() += 1;
+            }
+        }
+        let mut sides: Vec<_> = sides.into_iter().collect();
+        sides.sort_by_key(|&(_, count)| (count > MOST_TRACKED_SIDES, Reverse(count)));
+        let tracked = || sides.iter().take(SLIPS - 1).filter(|&&(_, count)| count <= MOST_TRACKED_SIDES);
+        let stride = tracked().map(|&(_, count)| count + 1).max().unwrap_or(1);
+        // Index 0 is the untracked tally; the inner table follows, then the frame's.
+        let base = |frame: bool| 1 + usize::from(frame) * stride * stride;
+        let length = base(true) + stride * stride;
+        let mut tallies = Tallies {
+            labels: sides.iter().zip(1..).map(|(&(key, _), label)| (key, label)).collect(),
+            has_inside: puzzle.size().width().min(puzzle.size().height()) > 2,
+            bases: [0].into_iter().chain(tracked().map(|&((_, frame), _)| base(frame))).collect(),
+            stride,
+            values: vec![0; length],
+            gains: vec![0; length * Event::ALL.len()],
+            supply: vec![0; length],
+        };
+        let counts = || (0..stride).flat_map(|unused| (0..stride - unused).map(move |open| (unused, open)));
+        for (unused, open) in counts() {
+            let at = |frame| base(frame) + unused * stride + open;
+            tallies.values[at(false)] = fixed(colour_value::inner(unused, open, unmatched));
+            tallies.values[at(true)] = fixed(colour_value::frame(unused, open, FRAME_SHORTAGE));
+            for frame in [false, true] {
+                tallies.supply[at(frame)] = fixed(libm::log(unused as f64 + 1.0)) as i16;
+            }
+        }
+        for event in Event::ALL {
+            let (less_unused, more_open) = event.change();
+            for (unused, open) in counts() {
+                let after = unused.checked_add_signed(less_unused).zip(open.checked_add_signed(more_open));
+                let Some((new_unused, new_open)) = after else { continue };
+                for frame in [false, true] {
+                    let (old, new) = (base(frame) + unused * stride + open, base(frame) + new_unused * stride + new_open);
+                    tallies.gains[event as usize * length + old] = (tallies.values[new] - tallies.values[old]) as i16;
+                }
+            }
+        }
+        tallies
+    }
+
+    /// The labels in use, grey included.
+    pub fn label_count(&self) -> usize {
+        self.labels.len() + 1
+    }
+
+    pub fn label(&self, quad: Quad, side: Side) -> Label {
+        self.labels.get(&(quad[side], runs_along_frame(quad, side))).copied().unwrap_or(0)
+    }
+
+    /// Where a state keeps the label's tally; 0 if it is not tracked.
+    #[inline(always)]
+    pub fn slot(&self, label: Label) -> u8 {
+        if usize::from(label) < self.bases.len() { label } else { 0 }
+    }
+
+    /// Whether the side is counted as open while its piece is unused.
+    pub fn is_inward(&self, quad: Quad, side: Side) -> bool {
+        self.has_inside && quad[side.opposite()] == GREY && !runs_along_frame(quad, side)
+    }
+
+    /// Where the event's table starts in `gains`.
+    pub fn table(&self, event: Event) -> i32 {
+        (event as usize * self.values.len()) as i32
+    }
+
+    /// What the event adds to a tracked tally.
+    pub fn shift(&self, event: Event) -> i32 {
+        let (unused, open) = event.change();
+        (unused * self.stride as isize + open) as i32
+    }
+
+    /// The tallies of these unused pieces and these open sides.
+    pub fn count(&self, unused: impl Iterator<Item = Quad>, open: impl Iterator<Item = Label>) -> [u16; TALLIES] {
+        let mut tally = std::array::from_fn(|slot| self.bases.get(slot).map_or(0, |&base| base as u16));
+        let mut add = |label, step: usize| match self.slot(label) {
+            0 => {}
+            slot => tally[usize::from(slot)] += step as u16,
+        };
+        for quad in unused {
+            for side in Side::ALL {
+                add(self.label(quad, side), if self.is_inward(quad, side) { 1 } else { self.stride });
+            }
+        }
+        open.for_each(|label| add(label, 1));
+        tally
+    }
+
+    /// The colour term of a state, from scratch.
+    pub fn value(&self, tally: &[u16; TALLIES]) -> Value {
+        tally[..SLIPS].iter().map(|&at| self.values[usize::from(at)]).sum()
+    }
+}
