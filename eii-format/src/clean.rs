@@ -34,3 +34,31 @@ fn augment(dark: usize, clashes: &[Vec<usize>], partner: &mut [Option<usize>], s
     }
     false
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::{Quad, Side, Size};
+
+    #[test]
+    fn it_equals_the_best_of_every_choice_of_pieces_to_keep() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        let size = Size::new(4, 3).unwrap();
+        for _ in 0..200 {
+            let board = Board::from_fn(size, |_| {
+                rng.random_bool(0.9).then(|| Quad([(); 4].map(|()| [0, 1, 1, 1, 1, 2, 2][rng.random_range(0..7)])))
+            });
+            let fit = |&(a, side, b): &(usize, Side, usize)| match (board.cells()[a], board.cells()[b]) {
+                (Some(a), Some(b)) => a[side] == b[side.opposite()] && a[side] != GREY,
+                _ => true,
+            };
+            let clashes: Vec<u32> = size.joins().filter(|join| !fit(join)).map(|(a, _, b)| 1 << a | 1 << b).collect();
+            let filled: u32 = board.placed().map(|(cell, _)| 1 << cell).sum();
+            let choices = (0..1u32 << size.cells()).filter(|kept| clashes.iter().all(|&pair| kept & pair != pair));
+            assert_eq!(Some(clean_score(&board) as u32), choices.map(|kept| (kept & filled).count_ones()).max());
+        }
+    }
+}

@@ -4,13 +4,30 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{Board, Colour, GREY, MAX_COLOUR, Puzzle, Quad, Side, Size};
+use crate::{Board, Colour, GREY, MAX_COLOUR, Pin, Puzzle, Quad, Side, Size, verify};
 
 /// A shuffled puzzle and one of its solutions.
 #[derive(Clone, Debug)]
 pub struct Planted {
     pub puzzle: Puzzle,
     pub solution: Board,
+}
+
+impl Planted {
+    /// The puzzle with `count` pieces of the solution pinned, on cells drawn from the seed.
+    pub fn with_hints(&self, count: usize, seed: u64) -> Puzzle {
+        let placements = verify(&self.puzzle, &self.solution).placements.into_iter().enumerate();
+        let mut pins: Vec<_> =
+            placements.filter_map(|(cell, at)| at.map(|at| Pin { cell, piece: at.piece, turns: at.turns })).collect();
+        pins.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        self.puzzle.with_pins(pins.into_iter().take(count)).expect("a solution's pieces fit their cells")
+    }
+}
+
+/// Frame and inner colours in step with the side of the board, from the official 5 and 17 down.
+pub fn usual_colours(size: Size) -> (u8, u8) {
+    let side = size.cells().isqrt() as u8;
+    ((side + 4) / 4, if side < 12 { side } else { side + 1 })
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,4 +57,51 @@ pub fn planted(size: Size, frame_colours: u8, inner_colours: u8, seed: u64) -> R
     let pieces = quads.into_iter().map(|quad| quad.turned(rng.random_range(0..4))).collect();
     let name = format!("generated_{size}_{frame_colours}_{inner_colours}_seed_{seed}");
     Ok(Planted { puzzle: Puzzle::new(&name, size, pieces).expect("the pieces were cut from a board"), solution })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn the_planted_board_solves_the_puzzle_at_any_size() {
+        for (width, height) in [(1, 1), (1, 7), (2, 2), (9, 2), (5, 8), (16, 16), (256, 1)] {
+            let made = planted(Size::new(width, height).unwrap(), 3, 60, 7).unwrap();
+            let verdict = verify(&made.with_hints(3, 7), &made.solution);
+            assert!(verdict.is_solution() && verdict.keeps_pins(), "{width}x{height}");
+            assert_eq!(verdict.pins.len(), 3.min(width * height));
+        }
+    }
+
+    #[test]
+    fn frame_and_inner_colours_are_set_apart() {
+        let (frame, inner) = usual_colours(Size::OFFICIAL);
+        let puzzle = planted(Size::OFFICIAL, frame, inner, 1).unwrap().puzzle;
+        let colours = |greys: usize| -> BTreeSet<_> {
+            puzzle.pieces().iter().filter(|quad| quad.grey_sides() == greys).flat_map(|quad| quad.0).collect()
+        };
+        assert_eq!(colours(0), (6..=22).collect());
+        assert!(colours(2).is_subset(&(0..=5).collect()));
+        assert!(colours(1).is_superset(&(0..=5).collect()));
+    }
+
+    #[test]
+    fn the_seed_decides_and_the_list_gives_nothing_away() {
+        let made = |seed| planted(Size::OFFICIAL, 5, 17, seed).unwrap();
+        assert_eq!(made(1).puzzle, made(1).puzzle);
+        assert_ne!(made(1).solution, made(2).solution);
+        let Planted { puzzle, solution } = made(1);
+        let placements: Vec<_> = verify(&puzzle, &solution).placements.into_iter().flatten().collect();
+        assert!(placements.iter().enumerate().filter(|(cell, at)| at.piece == *cell).count() < 8);
+        assert!(placements.iter().filter(|at| at.turns == 0).count() < 100);
+    }
+
+    #[test]
+    fn impossible_colour_counts_are_refused() {
+        for (frame, inner) in [(0, 5), (5, 0), (32, 32), (255, 255)] {
+            assert!(planted(Size::OFFICIAL, frame, inner, 1).is_err());
+        }
+    }
 }

@@ -5,11 +5,9 @@ use clap::Args;
 use eii_format::{PinCheck, PinState, Size, Verdict, clean_score, verify};
 use serde::Serialize;
 
+use super::problem_lines;
 use crate::input::BoardArgs;
 use crate::output::{Answer, BoardFields, Output};
-
-/// Problems past this many are left to `--json`.
-const PROBLEMS_SHOWN: usize = 20;
 
 #[derive(Args)]
 pub struct Verify {
@@ -83,20 +81,11 @@ fn describe(fields: &Fields, verdict: &Verdict) -> String {
     lines.extend(fields.clue_states.iter().map(|clue| clue.line("clue")));
     let broken = |check: &&PinCheck| check.state != PinState::Kept && !verdict.clues.contains(check);
     lines.extend(verdict.pins.iter().filter(broken).map(|check| PinFields::new(check, verdict.size).line("pin")));
-    lines.extend(listed("problem", &fields.problems));
+    lines.extend(problem_lines(&fields.problems));
     lines.push(match (verdict.valid(), verdict.is_solution()) {
         (false, _) => "invalid: one box of this puzzle cannot lay this board".to_owned(),
         (true, false) => "valid".to_owned(),
         (true, true) => "valid, and a solution".to_owned(),
     });
     lines.join("\n")
-}
-
-/// A line for each item, as far as a person will read.
-pub fn listed(kind: &str, items: &[String]) -> Vec<String> {
-    let mut lines: Vec<_> = items.iter().take(PROBLEMS_SHOWN).map(|item| format!("{kind}: {item}")).collect();
-    if items.len() > PROBLEMS_SHOWN {
-        lines.push(format!("and {} more; --json lists all", items.len() - PROBLEMS_SHOWN));
-    }
-    lines
 }

@@ -1,17 +1,192 @@
-//! Links to Jef Bucas's board viewer.
+//! Links to Jef Bucas's board viewer, and those of eternity2.dev, which share their letters.
 
-use crate::{Board, Verdict};
+use super::laid::Laid;
+use super::table::{self, unquoted};
+use super::{Palette, Result};
+use crate::{Board, Pin, Quad, Size, Verdict};
 
 /// A link that shows the board, in the default palette and with its piece numbers.
 pub fn link(name: &str, board: &Board, verdict: &Verdict) -> String {
-    let name: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    let size = board.size();
-    let edges: String = board.cells().iter().flat_map(|quad| quad.unwrap_or_default().letters()).collect();
-    let pieces: String =
-        verdict.placements.iter().map(|at| format!("{:03}", at.map_or(0, |at| at.piece + 1))).collect();
-    format!(
-        "https://e2.bucas.name/#puzzle={name}&board_w={}&board_h={}&board_edges={edges}&board_pieces={pieces}",
-        size.width(),
-        size.height()
-    )
+    format!("{}&board_pieces={}", bare_link(name, board), piece_digits(verdict))
+}
+
+pub(super) fn bare_link(name: &str, board: &Board) -> String {
+    let (name, size) = (plain_name(name), board.size());
+    let (width, height) = (size.width(), size.height());
+    format!("https://e2.bucas.name/#puzzle={name}&board_w={width}&board_h={height}&board_edges={}", letters(board))
+}
+
+/// The parameter by which a Bucas link marks pinned cells.
+pub(super) fn types(board: &Board, pins: &[Pin]) -> String {
+    let letter = |(cell, quad): (usize, &Option<Quad>)| match quad.map(Quad::grey_sides) {
+        None => 'a',
+        _ if pins.iter().any(|pin| pin.cell == cell) => 'e',
+        Some(0) => 'd',
+        Some(1) => 'c',
+        Some(_) => 'b',
+    };
+    format!("&board_types={}", board.cells().iter().enumerate().map(letter).collect::<String>())
+}
+
+pub(super) fn dev_link(name: &str, board: &Board, pins: &[Pin]) -> String {
+    let (name, side) = (plain_name(name), board.size().width());
+    let link = format!("https://eternity2.dev/viewer?puzzle={name}&puzzle_size={side}&board_edges={}", letters(board));
+    let hints: Vec<_> = pins.iter().map(|pin| format!("{}.{}", pin.cell, pin.turns)).collect();
+    if hints.is_empty() { link } else { format!("{link}&hints={}", hints.join("-")) }
+}
+
+pub(super) fn plain_name(name: &str) -> String {
+    name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
+}
+
+pub(super) fn letters(board: &Board) -> String {
+    board.cells().iter().flat_map(|quad| quad.unwrap_or_default().letters()).collect()
+}
+
+pub(super) fn piece_digits(verdict: &Verdict) -> String {
+    verdict.placements.iter().map(|at| format!("{:03}", at.map_or(0, |at| at.piece + 1))).collect()
+}
+
+/// A text with its line breaks and spaces taken out, and a note of where they were: only a
+/// value's length tells a wrapped line from the words that follow a link.
+struct Unwrapped {
+    text: String,
+    gaps: Vec<usize>,
+}
+
+impl Unwrapped {
+    fn new(text: &str) -> Unwrapped {
+        let is_quoted_printable = text.contains("=3D");
+        let mut joined = Unwrapped { text: String::new(), gaps: Vec::new() };
+        let text = if is_quoted_printable { text.replace("=\n", "").replace("=3D", "=") } else { text.to_owned() };
+        for word in text.lines().flat_map(|line| unquoted(line).split_whitespace()) {
+            joined.text += &percent_decoded(word).replace("&amp;", "&");
+            joined.gaps.push(joined.text.len());
+        }
+        joined
+    }
+
+    /// One part for each address in the text that carries a board.
+    fn links(&self) -> Vec<Link<'_>> {
+        let mut cuts: Vec<_> = self.text.match_indices("://").map(|(at, _)| at).collect();
+        // Colours past `z` can spell `//`, but no colour is a colon.
+        cuts.insert(0, 0);
+        cuts.push(self.text.len());
+        let parts = cuts.windows(2).map(|cut| Link { whole: self, start: cut[0], text: &self.text[cut[0]..cut[1]] });
+        parts.filter(|link| link.value("board_edges").is_some()).collect()
+    }
+}
+
+/// Mail scanners wrap a link in one of their own, escaping its punctuation.
+fn percent_decoded(word: &str) -> String {
+    let mut parts = word.split('%');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()).filter(u8::is_ascii) {
+            Some(byte) => text += &format!("{}{}", char::from(byte), &part[2..]),
+            None => text += &format!("%{part}"),
+        }
+    }
+    text
+}
+
+struct Link<'a> {
+    whole: &'a Unwrapped,
+    start: usize,
+    text: &'a str,
+}
+
+impl Link<'_> {
+    fn is_gap(&self, at: usize) -> bool {
+        self.whole.gaps.binary_search(&(self.start + at)).is_ok()
+    }
+
+    /// Where the key's last value starts, and the text up to the next parameter.
+    fn value(&self, key: &str) -> Option<(usize, &str)> {
+        let starts_a_word =
+            |at: usize| self.is_gap(at) || !self.text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        let (at, found) = self.text.rmatch_indices(&format!("{key}=")).find(|&(at, _)| starts_a_word(at))?;
+        let start = at + found.len();
+        Some((start, self.text[start..].split(['&', '#']).next()?))
+    }
+
+    /// The value as far as its characters are of one kind.
+    fn run(&self, key: &str, belongs: impl Fn(char) -> bool) -> Option<(usize, &str)> {
+        self.value(key).and_then(|(start, value)| Some((start, value.split(|c| !belongs(c)).next()?)))
+    }
+
+    /// The value, cut to `length` if only a gap parts it from what follows.
+    fn sized(&self, key: &str, length: usize, belongs: impl Fn(char) -> bool) -> Option<&str> {
+        let (start, run) = self.run(key, belongs)?;
+        Some(if run.len() > length && self.is_gap(start + length) { &run[..length] } else { run })
+    }
+
+    fn number(&self, key: &str) -> Result<Option<i64>> {
+        match self.run(key, |c| c.is_ascii_digit()).map(|(_, digits)| digits.parse()) {
+            Some(Err(_)) => refuse!("the link's {key} is not a size"),
+            number => Ok(number.and_then(|number| number.ok())),
+        }
+    }
+
+    fn size(&self) -> Result<Size> {
+        let is_letter = |c: char| c.is_ascii_lowercase();
+        let by_length = self.run("board_edges", is_letter).and_then(|(_, edges)| table::square(edges.len() / 4));
+        match (self.number("puzzle_size")?, self.number("board_w")?, self.number("board_h")?) {
+            (Some(side), ..) | (None, Some(side), None) | (None, None, Some(side)) => table::size(side, side),
+            (None, Some(width), Some(height)) => table::size(width, height),
+            (None, None, None) => Ok(by_length.unwrap_or(Size::OFFICIAL)),
+        }
+    }
+
+    fn board(&self) -> Result<Laid> {
+        let size = self.size()?;
+        let edges = self.sized("board_edges", 4 * size.cells(), |c| c.is_ascii_alphanumeric() || c == '+' || c == '/');
+        let mut laid = Laid::new(board_of_letters(edges.unwrap_or_default(), size)?);
+        if let Some((start, value)) = self.value("puzzle") {
+            let is_last = !self.text[start + value.len()..].starts_with('&');
+            let ends = |&(at, c): &(usize, char)| is_last && (self.is_gap(start + at) || "\"'>)]".contains(c));
+            laid.name = value[..value.char_indices().find(ends).map_or(value.len(), |(at, _)| at)].to_owned();
+        }
+        let order = self.value("motifs_order").map_or("", |(_, order)| order);
+        let named = ["jblackwood", "marie", "jef"].into_iter().find(|&name| order.starts_with(name));
+        laid.palette = named.and_then(|name| name.parse().ok()).unwrap_or(Palette::Default);
+        let digits = self.sized("board_pieces", 3 * size.cells(), |c| c.is_ascii_digit());
+        laid.numbers = digits.and_then(|digits| numbers_of_digits(digits, size));
+        let types = self.sized("board_types", size.cells(), |c| c.is_ascii_lowercase()).unwrap_or_default();
+        laid.locked.extend(types.match_indices('e').map(|(cell, _)| cell));
+        let hints = self.run("hints", |c| c.is_ascii_digit() || c == '.' || c == '-').map_or("", |(_, hints)| hints);
+        laid.locked.extend(hints.split('-').filter_map(|hint| hint.split('.').next()?.parse::<usize>().ok()));
+        Ok(laid)
+    }
+}
+
+pub(super) fn board_of_letters(letters: &str, size: Size) -> Result<Board> {
+    let needed = 4 * size.cells();
+    if letters.len() != needed {
+        let cause = if letters.len() < needed { "; is it cut short?" } else { "" };
+        refuse!("board_edges has {} letters, but a {size} board takes {needed}{cause}", letters.len());
+    }
+    let quads: Option<Vec<_>> = letters.as_bytes().chunks(4).map(Quad::from_letters).collect();
+    let Some(quads) = quads else { refuse!("board_edges holds a character that is no colour") };
+    Ok(Board::from_fn(size, |cell| Some(quads[cell]).filter(|&quad| quad != Quad::default())))
+}
+
+pub(super) fn numbers_of_digits(digits: &str, size: Size) -> Option<Vec<usize>> {
+    (digits.len() == 3 * size.cells()).then_some(())?;
+    digits.as_bytes().chunks(3).map(|number| str::from_utf8(number).ok()?.parse().ok()).collect()
+}
+
+/// Every different board that a link in the text shows. A damaged link counts only if it is alone,
+/// as mail often shows a shortened link beside the whole one.
+pub(super) fn read(text: &str) -> Result<Vec<Laid>> {
+    let unwrapped = Unwrapped::new(text);
+    let (mut boards, mut damage) = (Vec::<Laid>::new(), None);
+    for link in unwrapped.links() {
+        match link.board() {
+            Ok(laid) if boards.iter().any(|earlier| earlier.board == laid.board) => {}
+            Ok(laid) => boards.push(laid),
+            Err(error) => damage = damage.or(Some(error)),
+        }
+    }
+    damage.filter(|_| boards.is_empty()).map_or(Ok(boards), Err)
 }

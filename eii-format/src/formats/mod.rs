@@ -1,5 +1,52 @@
 //! The file formats, one to a module. Each converts to the project's one convention at the door.
+//!
+//! [`Document::read`] tells the format from the content, and [`write()`] writes any of them.
+
+/// Ends a reader or a writer with a message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::formats::FormatError(format!($($message)*)))
+    };
+}
 
 pub mod bucas;
+mod choices;
+mod content;
+mod csv;
+mod document;
+mod editor;
 pub mod eii;
+mod format;
+mod grid;
+mod hints;
+mod json;
+mod laid;
+mod numbered;
+mod owen;
+mod pieces;
+mod set;
+mod table;
 pub mod text;
+mod write;
+
+pub use choices::{Choices, Palette, Rotation, SideOrder};
+pub use document::{Document, pin_board, turned_clues};
+pub use format::Format;
+pub use set::{Convention, PuzzleFile, SetReport};
+pub use write::{Written, write};
+
+/// Why a text cannot be read or a format cannot be written, in one line for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct FormatError(String);
+
+impl FormatError {
+    fn from_cause(cause: impl ToString) -> FormatError {
+        FormatError(cause.to_string())
+    }
+}
+
+type Result<T> = std::result::Result<T, FormatError>;
+
+/// What a reader had to assume or found odd, each in one line for the user.
+pub type Warnings = Vec<String>;

@@ -1,0 +1,69 @@
+//! The flags by which commands are given a puzzle or a board, and the reading of what they name.
+
+mod choices;
+mod pins;
+mod source;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use eii_format::formats::{Choices, PuzzleFile};
+use eii_format::official::{self, Clues};
+use eii_format::{Board, Puzzle};
+
+pub use choices::{ChoiceArgs, format_parser};
+pub use pins::PinArgs;
+pub use source::{Source, read_bytes, read_text};
+
+/// The puzzle to search, with its pins.
+#[derive(Args, Clone, Debug, Default)]
+pub struct PuzzleArgs {
+    /// A puzzle in any format, or - for standard input [default: the official one]
+    pub puzzle: Option<PathBuf>,
+    #[command(flatten)]
+    pub pins: PinArgs,
+    #[command(flatten)]
+    pub choices: ChoiceArgs,
+}
+
+impl PuzzleArgs {
+    /// The puzzle in the user's own numbering. The official set has its five clues, unless the
+    /// file or a flag says otherwise.
+    pub fn load(&self) -> Result<Puzzle> {
+        let choices = self.choices.choices();
+        match &self.puzzle {
+            Some(path) => {
+                let file = Source::open(path, &choices)?.puzzle()?;
+                self.pins.apply(&file, Clues::Five, &Choices { format: None, ..choices })
+            }
+            None => self.pins.apply(&official::puzzle(Clues::None).into(), Clues::Five, &choices),
+        }
+    }
+}
+
+/// A board, and the puzzle that it is a board of.
+#[derive(Args, Clone, Debug, Default)]
+pub struct BoardArgs {
+    /// A file in any format, a link, a run folder, or - for standard input
+    pub board: PathBuf,
+    /// The puzzle that the board belongs to [default: the board's own, or the official one]
+    #[arg(long, value_name = "FILE")]
+    pub puzzle: Option<PathBuf>,
+    #[command(flatten)]
+    pub choices: ChoiceArgs,
+}
+
+impl BoardArgs {
+    /// The board, not yet verified. Of an .eii file or a run folder it is the best one.
+    pub fn load(&self) -> Result<(Puzzle, Board)> {
+        let choices = self.choices.choices();
+        Source::open(&self.board, &choices)?.board(puzzle_flag(&self.puzzle, &choices)?.as_ref())
+    }
+}
+
+/// What `--puzzle` names. The flags that pick out a format or a board are meant for the other file.
+pub fn puzzle_flag(path: &Option<PathBuf>, choices: &Choices) -> Result<Option<PuzzleFile>> {
+    let choices = Choices { format: None, nth: None, ..choices.clone() };
+    path.as_ref().map(|path| Source::open(path, &choices)?.puzzle()).transpose()
+}

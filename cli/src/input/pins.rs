@@ -1,0 +1,97 @@
+//! `--clues`, `--pin` and `--from`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Error, Result, ensure};
+use clap::{Args, ValueEnum};
+use eii_format::formats::{Choices, PuzzleFile, pin_board, turned_clues};
+use eii_format::official::{self, Clues};
+use eii_format::{Board, Pin, Puzzle, clean_score};
+
+use super::Source;
+use crate::output;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum CluesFlag {
+    Five,
+    One,
+    None,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+pub struct PinArgs {
+    /// The official clues to keep, in place of the file's own pins
+    #[arg(long)]
+    pub clues: Option<CluesFlag>,
+    /// Pin a piece too, turned clockwise from how it is listed, as in 139@I8/0
+    #[arg(long, value_name = "PIECE@CELL/TURN", value_delimiter = ',')]
+    pub pin: Vec<String>,
+    /// Pin every piece of a board or of a hint file too
+    #[arg(long, value_name = "BOARD")]
+    pub from: Option<PathBuf>,
+}
+
+impl PinArgs {
+    /// The puzzle under these flags. An official set with no pins gets the `usual` clues.
+    pub fn apply(&self, file: &PuzzleFile, usual: Clues, choices: &Choices) -> Result<Puzzle> {
+        let own = &file.puzzle;
+        let from = self.from.as_ref().map(|path| Source::open(path, choices)?.board(Some(file))).transpose()?;
+        let board = from.map(|(_, board)| board);
+        let mut pins = match self.clues {
+            Some(flag) => replace_pins(own, flag)?,
+            None if own.pins().is_empty() => clues_beside(own, usual, board.as_ref()),
+            None => own.pins().to_vec(),
+        };
+        let standing = !pins.is_empty();
+        for text in &self.pin {
+            pins.push(Pin::parse(text, own.size()).map_err(Error::msg)?);
+        }
+        let mut puzzle = own.with_pins(pins).with_context(|| match standing {
+            true => "--pin adds to the clues or the file's pins, unless --clues none is given",
+            false => "--pin",
+        })?;
+        if let Some(board) = &board {
+            puzzle = pin_board(&puzzle, board).context("--from")?;
+        }
+        let told = turned_clues(own);
+        turned_clues(&puzzle).iter().filter(|warning| !told.contains(warning)).for_each(output::warn);
+        Ok(puzzle)
+    }
+}
+
+fn replace_pins(puzzle: &Puzzle, flag: CluesFlag) -> Result<Vec<Pin>> {
+    let clues = match flag {
+        CluesFlag::Five => Clues::Five,
+        CluesFlag::One => Clues::One,
+        CluesFlag::None => return Ok(Vec::new()),
+    };
+    ensure!(
+        official::has_official_pieces(puzzle),
+        "--clues names the clues of the official set, and this is another; --pin pins its pieces"
+    );
+    let all = official::clues_for(puzzle, Clues::Five);
+    let dropped = puzzle.pins().iter().filter(|pin| all.iter().all(|clue| clue.cell != pin.cell)).count();
+    if dropped > 0 {
+        output::warn(format_args!("--clues drops the file's other pins, {dropped} of them"));
+    }
+    Ok(official::clues_for(puzzle, clues))
+}
+
+/// The most of the usual clues that the board of `--from` leaves room for, as record boards keep
+/// only the starter.
+fn clues_beside(puzzle: &Puzzle, usual: Clues, board: Option<&Board>) -> Vec<Pin> {
+    let Some(board) = board else { return official::clues_for(puzzle, usual) };
+    let mismatched = |board: &Board| board.placed().count() - clean_score(board);
+    let fits = |clues: &Vec<Pin>| {
+        let both = puzzle.with_pins(clues.clone()).ok().and_then(|puzzle| pin_board(&puzzle, board).ok());
+        both.is_some_and(|both| mismatched(&both.pinned_board()) == mismatched(board))
+    };
+    let all = official::clues_for(puzzle, usual);
+    let starter = all.iter().copied().take(1).collect();
+    let clues = [all.clone(), starter].into_iter().find(fits).unwrap_or_default();
+    if clues != all {
+        let kept = if clues.is_empty() { "no clue is added" } else { "only the starter is kept" };
+        output::warn(format_args!("the board of --from does not suit all five clues, so {kept}"));
+    }
+    clues
+}

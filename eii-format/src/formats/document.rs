@@ -1,0 +1,253 @@
+//! A file that has been read, taken as a puzzle, as a board, or as a set to check.
+
+use super::content::{self, Content};
+use super::eii::{Origin, Record};
+use super::laid::Laid;
+use super::pieces::PieceList;
+use super::set::{self, PuzzleFile, SetReport};
+use super::{Choices, Format, FormatError, Result, Warnings};
+use crate::official::{self, Clues};
+use crate::{Board, Pin, PinState, Puzzle, Size, verify};
+
+/// The content of a file in any format.
+#[derive(Clone, Debug)]
+pub struct Document {
+    format: Format,
+    content: Content,
+    choices: Choices,
+}
+
+impl From<Record> for Document {
+    fn from(record: Record) -> Document {
+        Document { format: Format::Eii, content: Content::Record(record), choices: Choices::default() }
+    }
+}
+
+impl Document {
+    /// Reads a text that has come through [`super::text::decode`].
+    pub fn read(text: &str, choices: &Choices, warnings: &mut Warnings) -> Result<Document> {
+        let (format, content) = content::read(text, choices, warnings)?;
+        Ok(Document { format, content, choices: choices.clone() })
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// How the board of an `.eii` file was found.
+    pub fn origin(&self) -> Origin {
+        match &self.content {
+            Content::Record(record) => record.origin.clone(),
+            _ => Origin::default(),
+        }
+    }
+
+    /// Whether the file gives the colours of a whole set, and so needs no other to be a puzzle.
+    pub fn has_whole_set(&self) -> bool {
+        self.piece_list().is_some()
+    }
+
+    /// The set of pieces that the file itself spells out, if it spells out a whole one.
+    fn piece_list(&self) -> Option<PieceList> {
+        match &self.content {
+            Content::Pieces(list) => Some(list.clone()),
+            Content::Record(record) => Some(PieceList::of(&record.puzzle)),
+            Content::Laid(laid) | Content::Twice(laid, _) if laid.is_full() => Some(laid.piece_list(&self.choices)),
+            _ => None,
+        }
+    }
+
+    /// Examines the file's pieces.
+    pub fn check(&self, warnings: &mut Warnings) -> Result<SetReport> {
+        let Some(list) = self.piece_list() else {
+            refuse!(
+                "this is {} without a whole set of pieces to check; `eii verify` checks boards and hints",
+                self.format
+            )
+        };
+        let report = set::examine(&list, &self.choices, warnings)?;
+        warnings.extend(report.file.iter().flat_map(|file| turned_clues(&file.puzzle)));
+        Ok(report)
+    }
+
+    /// The file as a puzzle, in its own numbering and with its own pins. Hints and partial boards
+    /// are pins of the official set; a full board stands for its pieces.
+    pub fn puzzle(&self, warnings: &mut Warnings) -> Result<PuzzleFile> {
+        let file = match (&self.content, self.piece_list()) {
+            (Content::Record(record), _) => (*record.puzzle).clone().into(),
+            (Content::Pieces(_), Some(list)) => self.sound_set(&list, warnings)?,
+            (_, Some(list)) if list.size != Some(Size::OFFICIAL) => self.sound_set(&list, warnings)?,
+            (_, Some(list)) => {
+                let own = self.sound_set(&list, warnings)?;
+                // The order in which pieces lie on a board is no numbering of them.
+                let is_board =
+                    own.puzzle.pieces().iter().enumerate().all(|(cell, &quad)| own.puzzle.fits_rim(cell, quad));
+                let official =
+                    official::in_official_order(&own.puzzle).filter(|_| is_board || self.format != Format::Editor);
+                PuzzleFile { puzzle: official.unwrap_or(own.puzzle), ..own }
+            }
+            (_, None) => {
+                let (puzzle, board) = self.board(None, warnings)?;
+                let is_full = board.placed().count() == board.size().cells() && !self.format.is_hints();
+                if is_full { puzzle } else { pin_board(&puzzle, &board)? }.into()
+            }
+        };
+        warnings.extend(turned_clues(&file.puzzle));
+        Ok(file)
+    }
+
+    fn sound_set(&self, list: &PieceList, warnings: &mut Warnings) -> Result<PuzzleFile> {
+        let report = set::examine(list, &self.choices, warnings)?;
+        match (report.file, &report.problems[..]) {
+            (Some(file), problems) => {
+                warnings.extend(problems.first().map(|problem| format!("there is no perfect solution: {problem}")));
+                Ok(file)
+            }
+            (None, [problem, ..]) if report.convention.is_some() && !report.official => refuse!(
+                "this is the official set, but damaged: {problem}; `eii check` tells all, and --as-written takes it as it is"
+            ),
+            (None, problems) => refuse!("{}", problems.first().map_or("", String::as_str)),
+        }
+    }
+
+    /// The file as a board, with the puzzle to verify it by: `of` if given, or else the file's own,
+    /// or the official one. A puzzle's board is its pins.
+    pub fn board(&self, of: Option<&PuzzleFile>, warnings: &mut Warnings) -> Result<(Puzzle, Board)> {
+        let laid = match &self.content {
+            Content::Laid(laid) | Content::Twice(laid, _) => laid,
+            Content::Numbered(numbered) => {
+                let file = of.cloned().unwrap_or_else(|| official::puzzle(Clues::None).into());
+                let board = numbered.board(&file, &self.choices, warnings)?;
+                let locked: Vec<_> = board.placed().filter(|_| numbered.locked).map(|(cell, _)| cell).collect();
+                return Ok(settled(file.puzzle, board, &locked, numbered.claimed_score, warnings));
+            }
+            Content::Record(_) | Content::Pieces(_) => {
+                let own = self.puzzle(warnings)?.puzzle;
+                let board = self.board_of_own_puzzle(&own)?;
+                return Ok(match of {
+                    Some(file) => settled(
+                        file.puzzle.clone(),
+                        Laid::new(board).in_colours_of(file, &self.choices, warnings),
+                        &[],
+                        None,
+                        warnings,
+                    ),
+                    None => (own, board),
+                });
+            }
+        };
+        let file = of.map_or_else(|| self.puzzle_without_flag(laid, warnings), |file| Ok(file.clone()))?;
+        let board = laid.in_colours_of(&file, &self.choices, warnings);
+        if let Content::Twice(_, grid) = &self.content
+            && !grid.can_mean(&board, &file, &self.choices).unwrap_or(false)
+        {
+            refuse!("its grid and its link are different boards; choose one with --read-as grid or --read-as bucas");
+        }
+        let (puzzle, board) = settled(file.puzzle, board, &laid.locked, laid.claimed_score, warnings);
+        laid.compare_numbers(&puzzle, &board, &verify(&puzzle, &board), warnings);
+        Ok((puzzle, board))
+    }
+
+    fn board_of_own_puzzle(&self, puzzle: &Puzzle) -> Result<Board> {
+        let in_order = Board::from_fn(puzzle.size(), |cell| Some(puzzle.pieces()[cell]));
+        match &self.content {
+            Content::Record(record) => Ok(record.board.board().clone()),
+            _ if !puzzle.pins().is_empty() => Ok(puzzle.pinned_board()),
+            _ if in_order.placed().all(|(cell, quad)| puzzle.fits_rim(cell, quad)) => Ok(in_order),
+            _ => refuse!(
+                "this is {} with no piece placed, not a board; `eii check` checks pieces, and --read-as editor lays \
+                 a plain list out in order",
+                self.format
+            ),
+        }
+    }
+
+    /// A 16x16 board always answers to the official set, or any made-up 480 would pass.
+    fn puzzle_without_flag(&self, laid: &Laid, warnings: &mut Warnings) -> Result<PuzzleFile> {
+        let size = laid.board.size();
+        if size == Size::OFFICIAL {
+            return Ok(official::puzzle(Clues::None).into());
+        }
+        if !laid.is_full() {
+            refuse!("this is part of a {size} board; give its pieces with --puzzle");
+        }
+        let quads = laid.in_number_order(&self.choices).into_iter().map(|(_, quad)| quad).collect();
+        let puzzle = Puzzle::new(&laid.name, size, quads);
+        let puzzle =
+            puzzle.map_err(|error| FormatError(format!("its pieces are no set ({error}); give one with --puzzle")))?;
+        if self.format != Format::Editor {
+            warnings
+                .push(format!("the {size} board is checked against its own pieces only; --puzzle names the real set"));
+        }
+        Ok(puzzle.into())
+    }
+}
+
+/// The puzzle fitted to its board: on its side if the board is, and with the board's locked cells
+/// as pins if it has none of its own.
+fn settled(
+    mut puzzle: Puzzle,
+    board: Board,
+    locked: &[usize],
+    claim: Option<i64>,
+    warnings: &mut Warnings,
+) -> (Puzzle, Board) {
+    if puzzle.pins().is_empty() {
+        let size = board.size();
+        if size != puzzle.size()
+            && let Ok(turned) = Puzzle::new(puzzle.name(), size, puzzle.pieces().to_vec())
+        {
+            puzzle = turned;
+        }
+        let fixed = Board::from_fn(size, |cell| board.cells()[cell].filter(|_| locked.contains(&cell)));
+        puzzle = pin_board(&puzzle, &fixed).unwrap_or(puzzle);
+    }
+    let score = verify(&puzzle, &board).score;
+    if let Some(claim) = claim.filter(|&claim| claim != i64::from(score)) {
+        warnings.push(format!("the file claims a score of {claim}, but the board has {score}"));
+    }
+    (puzzle, board)
+}
+
+/// The puzzle with every piece of a board pinned, besides its own pins.
+pub fn pin_board(puzzle: &Puzzle, board: &Board) -> Result<Puzzle> {
+    // Of identical pieces, those that are pinned elsewhere must be left alone.
+    let mut whole = board.clone();
+    for &pin in puzzle.pins().iter().filter(|_| board.size() == puzzle.size()) {
+        match board.cells()[pin.cell] {
+            Some(quad) if quad != puzzle.pinned_quad(pin) => {
+                refuse!("the board differs from the pin {}", pin.to_text(puzzle.size()))
+            }
+            _ => whole.set(pin.cell, Some(puzzle.pinned_quad(pin))),
+        }
+    }
+    let verdict = verify(puzzle, &whole);
+    if let Some(problem) = verdict.problems.first() {
+        refuse!("the board cannot be pinned: {}", problem.describe(verdict.size));
+    }
+    let pins = verdict
+        .placements
+        .iter()
+        .enumerate()
+        .filter_map(|(cell, at)| at.map(|at| Pin { cell, piece: at.piece, turns: at.turns }));
+    puzzle.with_pins(pins).map_err(FormatError::from_cause)
+}
+
+/// A warning for each pin that is an official clue on its own cell, but turned.
+pub fn turned_clues(puzzle: &Puzzle) -> Warnings {
+    let clues = verify(puzzle, &puzzle.pinned_board()).clues;
+    let warning = |(pin, how): (Pin, &str)| {
+        format!(
+            "the hint for piece {} on {} differs from the official clue, {}, by {how}",
+            pin.piece + 1,
+            puzzle.size().cell_name(pin.cell),
+            pin.to_text(puzzle.size())
+        )
+    };
+    let turned = clues.into_iter().filter_map(|check| match check.state {
+        PinState::Turned(2) => Some((check.pin, "half a turn")),
+        PinState::Turned(_) => Some((check.pin, "a quarter turn")),
+        _ => None,
+    });
+    turned.map(warning).collect()
+}

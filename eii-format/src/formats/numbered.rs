@@ -1,0 +1,271 @@
+//! Boards that are given by piece numbers, and the search for what their numbers mean.
+
+use std::cmp::Reverse;
+
+use super::set::{PuzzleFile, mirrored_cell};
+use super::table::excerpt;
+use super::{Choices, FormatError, Result, Rotation, Warnings};
+use crate::official::{self, Clues};
+use crate::{Board, GREY, Quad, Side, Size};
+
+/// Another reading displaces a format's usual one only if it mends more than half the faults, and
+/// at least this many. A few pieces that lie wrongly are a fault to report, not a convention.
+const DECISIVE_RIM_FAULTS: usize = 5;
+const DECISIVE_MISMATCHES: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Numbered {
+    pub entries: Vec<Entry>,
+    /// The shape that the file has; mail may have wrapped it into another.
+    pub size: Option<Size>,
+    /// How many cells the file gives, if it gives them all.
+    pub cells: Option<usize>,
+    /// The number that the format gives to the first piece.
+    pub first: usize,
+    pub zero: Zero,
+    /// Whether the entries are pins.
+    pub locked: bool,
+    pub claimed_score: Option<i64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub place: Place,
+    pub number: usize,
+    pub rotation: Option<u8>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Place {
+    Cell(usize),
+    RowAndColumn(usize, usize),
+    Named(String),
+}
+
+/// How a format's pieces lie at rotation 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Zero {
+    Listed,
+    /// As listed, in a format of our own that no other tool bends.
+    Certain,
+    GreyBelow,
+    Unknown,
+}
+
+/// The turns that put grey at the bottom, if the list has all its edge pieces one way up.
+pub fn grey_below(pieces: &[Quad]) -> u8 {
+    let edges = || pieces.iter().filter(|quad| quad.grey_sides() == 1);
+    (0..4).find(|&turns| edges().all(|quad| quad.turned(turns)[Side::Down] == GREY)).unwrap_or(0)
+}
+
+/// One way to read the numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Way<'a> {
+    pieces: &'a [Quad],
+    first: usize,
+    rotation: Rotation,
+    mirrored: bool,
+}
+
+struct Reading<'a> {
+    way: Way<'a>,
+    board: Board,
+    rim_faults: usize,
+    mismatches: usize,
+}
+
+impl Numbered {
+    pub fn new(entries: Vec<Entry>, first: usize, zero: Zero) -> Numbered {
+        Numbered { entries, size: None, cells: None, first, zero, locked: false, claimed_score: None }
+    }
+
+    /// The size to read the file in, given the puzzle's.
+    pub fn size_for(&self, puzzle: Size) -> Result<Size> {
+        match (self.size, self.cells) {
+            (Some(size), _) if (size.height(), size.width()) == (puzzle.width(), puzzle.height()) => Ok(size),
+            (_, Some(cells)) if cells == puzzle.cells() => Ok(puzzle),
+            (Some(size), _) if size == puzzle => Ok(size),
+            (None, None) => Ok(puzzle),
+            (Some(size), _) => refuse!("the board is {size} and the puzzle {puzzle}; give its pieces with --puzzle"),
+            (None, Some(cells)) => refuse!("the grid has {cells} cells, but a {puzzle} board has {}", puzzle.cells()),
+        }
+    }
+
+    fn cells_of_entries(&self, size: Size) -> Result<Vec<usize>> {
+        let mut cells = Vec::new();
+        for entry in &self.entries {
+            let cell = match &entry.place {
+                Place::Cell(cell) => Some(*cell).filter(|&cell| cell < size.cells()),
+                Place::RowAndColumn(row, column) => {
+                    (*row < size.height() && *column < size.width()).then(|| size.cell(*row, *column))
+                }
+                Place::Named(name) => match size.cell_named(name) {
+                    None => refuse!("a {size} board has no cell {}", excerpt(name)),
+                    cell => cell,
+                },
+            };
+            match cell {
+                None => refuse!("piece {} is off the {size} board", entry.number.saturating_add(1 - self.first)),
+                Some(cell) if cells.contains(&cell) => refuse!("{} is given two pieces", size.cell_name(cell)),
+                Some(cell) => cells.push(cell),
+            }
+        }
+        Ok(cells)
+    }
+
+    fn lay<'a>(&self, size: Size, cells: &[usize], way: Way<'a>) -> Result<Reading<'a>> {
+        let mut board = Board::empty(size);
+        for (entry, &cell) in self.entries.iter().zip(cells) {
+            // Where pieces count from 1, some tools write 0 for an empty cell.
+            let Some(piece) = entry.number.checked_sub(way.first) else { continue };
+            let Some(quad) = way.pieces.get(piece) else {
+                refuse!(
+                    "{} has piece {}, but the last is {}",
+                    size.cell_name(cell),
+                    piece.saturating_add(1),
+                    way.pieces.len()
+                )
+            };
+            let cell = if way.mirrored { mirrored_cell(size, cell) } else { cell };
+            board.set(cell, Some(quad.turned(way.rotation.turns(entry.rotation.unwrap_or(0)))));
+        }
+        if !self.has_rotations() {
+            turn_to_fit(&mut board);
+        }
+        let on_rim = |cell, side| size.neighbour(cell, side).is_none();
+        let sides =
+            board.placed().flat_map(|(cell, quad)| Side::ALL.map(|side| (quad[side] == GREY) != on_rim(cell, side)));
+        let rim_faults = sides.filter(|&wrong| wrong).count();
+        let halves =
+            |(a, side, b): (usize, Side, usize)| Some((board.cells()[a]?[side], board.cells()[b]?[side.opposite()]));
+        let mismatches = size.joins().filter_map(halves).filter(|(a, b)| a != b).count();
+        Ok(Reading { way, board, rim_faults, mismatches })
+    }
+
+    fn has_rotations(&self) -> bool {
+        self.entries.iter().all(|entry| entry.rotation.is_some())
+    }
+
+    /// The board under every way of reading that the user has not ruled out, the usual way first.
+    fn readings<'a>(&self, file: &'a PuzzleFile, choices: &Choices) -> Result<Vec<Reading<'a>>> {
+        let size = self.size_for(file.puzzle.size())?;
+        let cells = self.cells_of_entries(size)?;
+        let usual = |pieces| Way {
+            pieces,
+            first: choices.first_piece.unwrap_or(self.first),
+            rotation: choices.rotation.unwrap_or(Rotation::clockwise_from(match self.zero {
+                Zero::GreyBelow => grey_below(pieces),
+                _ => 0,
+            })),
+            mirrored: false,
+        };
+        let mut ways = vec![usual(file.puzzle.pieces())];
+        let mut readings = vec![self.lay(size, &cells, ways[0])?];
+        let is_open = self.zero != Zero::Certain;
+        if !self.locked && official::has_official_pieces(&file.puzzle) && file.puzzle.pieces() != official::pieces() {
+            ways.push(usual(official::pieces()));
+        }
+        if !self.locked && self.first == 1 && choices.first_piece.is_none() {
+            ways.extend(ways.clone().into_iter().map(|way| Way { first: 0, ..way }));
+        }
+        if is_open && file.mirrored {
+            ways.extend(ways.clone().into_iter().map(|way| Way { mirrored: true, ..way }));
+        }
+        if is_open && choices.rotation.is_none() && self.has_rotations() {
+            ways.extend(
+                ways.clone().into_iter().flat_map(|way| Rotation::all().map(move |rotation| Way { rotation, ..way })),
+            );
+        }
+        readings.extend(ways[1..].iter().filter_map(|&way| self.lay(size, &cells, way).ok()));
+        Ok(readings)
+    }
+
+    pub fn board(&self, file: &PuzzleFile, choices: &Choices, warnings: &mut Warnings) -> Result<Board> {
+        let readings = self.readings(file, choices)?;
+        let usual = &readings[0];
+        let chosen = if self.zero == Zero::Unknown && choices.rotation.is_none() {
+            by_rim_and_clues(&readings, file)?
+        } else {
+            let best =
+                readings.iter().min_by_key(|reading| 4 * reading.rim_faults + reading.mismatches).unwrap_or(usual);
+            let mends = |before: usize, after: usize, least| 2 * after < before && before - after >= least;
+            // A file that has a piece 0 and no last piece needs no other proof of counting from 0.
+            let counts_from_zero = best.way.first == 0
+                && usual.way.first == 1
+                && self.entries.iter().filter(|entry| entry.number == 0).count() == 1;
+            let is_decisive = mends(usual.rim_faults, best.rim_faults, DECISIVE_RIM_FAULTS)
+                || mends(usual.mismatches, best.mismatches, DECISIVE_MISMATCHES)
+                || counts_from_zero;
+            if !is_decisive && best.way.pieces != usual.way.pieces && usual.mismatches >= best.mismatches + 2 {
+                warnings.push(format!(
+                    "the numbers are read as the lines of your piece file, but as official numbers they give {} \
+                     fewer mismatches; leave out --puzzle to read them so",
+                    usual.mismatches - best.mismatches
+                ));
+            }
+            if is_decisive { best } else { usual }
+        };
+        warnings.extend(departures(usual.way, chosen.way));
+        if !self.has_rotations() {
+            warnings.push("the file has no rotations, so each piece is turned to suit its neighbours".to_owned());
+        }
+        Ok(chosen.board.clone())
+    }
+
+    /// Whether the numbers can mean this very board.
+    pub fn can_mean(&self, board: &Board, file: &PuzzleFile, choices: &Choices) -> Result<bool> {
+        Ok(self.readings(file, choices)?.iter().any(|reading| reading.board == *board))
+    }
+}
+
+fn departures(usual: Way, chosen: Way) -> Option<String> {
+    let departures = [
+        (chosen.pieces != usual.pieces).then(|| "the official numbering, not your piece file's".to_owned()),
+        (chosen.first != usual.first).then(|| format!("--first-piece {}", chosen.first)),
+        (chosen.rotation != usual.rotation).then(|| format!("--rotation {}", chosen.rotation)),
+        chosen.mirrored.then(|| "left and right exchanged, as in its piece file".to_owned()),
+    ];
+    let departures: Vec<_> = departures.into_iter().flatten().collect();
+    (!departures.is_empty())
+        .then(|| format!("it is read with {}, as only so do its pieces fit", departures.join(" and ")))
+}
+
+/// For hints whose rotation code nobody knows: the one reading that suits the rim and the clues.
+fn by_rim_and_clues<'a>(readings: &'a [Reading<'a>], file: &PuzzleFile) -> Result<&'a Reading<'a>> {
+    let clues = official::clues_for(&file.puzzle, Clues::Five);
+    let merit = |reading: &&Reading| {
+        let kept =
+            clues.iter().filter(|&&clue| reading.board.cells()[clue.cell] == Some(file.puzzle.pinned_quad(clue)));
+        (reading.rim_faults, Reverse(kept.count()), reading.way.mirrored, !reading.way.rotation.is_clockwise())
+    };
+    let best = readings.iter().min_by_key(merit).unwrap_or(&readings[0]);
+    match readings.iter().any(|other| merit(&other) == merit(&best) && other.board != best.board) {
+        false => Ok(best),
+        true => Err(FormatError(
+            "a hint file does not say how a piece lies at rotation 0, and no rim or clue here shows it; give \
+             --rotation 0 if as listed, or 1 to 3 for that many quarter turns clockwise"
+                .to_owned(),
+        )),
+    }
+}
+
+/// Turns each piece to suit the rim and its neighbours. The first pass cannot trust the pieces
+/// that it has not reached, and only asks that they have the colour somewhere.
+fn turn_to_fit(board: &mut Board) {
+    const PASSES: usize = 4;
+    let size = board.size();
+    for pass in 0..PASSES {
+        for (cell, quad) in board.placed().collect::<Vec<_>>() {
+            let merit =
+                |quad: Quad, side: Side| match size.neighbour(cell, side).map(|next| (next, board.cells()[next])) {
+                    None => 8 * usize::from(quad[side] == GREY),
+                    Some((_, None)) => 0,
+                    Some((next, Some(other))) if pass == 0 && next > cell => usize::from(other.0.contains(&quad[side])),
+                    Some((_, Some(other))) => 2 * usize::from(other[side.opposite()] == quad[side]),
+                };
+            let turnings = (0..4).rev().map(|turns| quad.turned(turns));
+            let best = turnings.max_by_key(|&quad| Side::ALL.into_iter().map(|side| merit(quad, side)).sum::<usize>());
+            board.set(cell, best);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Piece lists: `e2pieces.txt`, Owen's benchmarks and their relatives.
+
+use std::collections::HashSet;
+
+use super::table::{self, Row, Table};
+use super::{Result, SideOrder, Warnings};
+use crate::{Pin, Puzzle, Quad, Size};
+
+/// A puzzle as its file has it, in a convention that is not yet known.
+#[derive(Clone, Debug)]
+pub struct PieceList {
+    pub name: String,
+    pub size: Option<Size>,
+    pub pieces: Vec<Listed>,
+    /// What the file says or its format implies.
+    pub sides: SideOrder,
+    pub pins: Vec<Pin>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Listed {
+    pub colours: [i64; 4],
+    pub line: Option<usize>,
+}
+
+impl From<Quad> for Listed {
+    fn from(quad: Quad) -> Listed {
+        Listed { colours: quad.0.map(i64::from), line: None }
+    }
+}
+
+impl PieceList {
+    pub fn new(size: Option<Size>, pieces: Vec<Listed>) -> PieceList {
+        PieceList { name: String::new(), size, pieces, sides: SideOrder::CLOCKWISE, pins: Vec::new() }
+    }
+
+    pub fn of(puzzle: &Puzzle) -> PieceList {
+        let list = PieceList::new(Some(puzzle.size()), puzzle.pieces().iter().map(|&quad| quad.into()).collect());
+        PieceList { name: puzzle.name().to_owned(), pins: puzzle.pins().to_vec(), ..list }
+    }
+
+    /// How a message names a piece.
+    pub fn describe(&self, piece: usize) -> String {
+        match self.pieces[piece].line {
+            Some(line) => format!("piece {} (line {line})", piece + 1),
+            None => format!("piece {}", piece + 1),
+        }
+    }
+}
+
+pub fn read(text: &str, mut table: Table, warnings: &mut Warnings) -> Result<PieceList> {
+    let sides = table.side_order(text).unwrap_or(SideOrder::CLOCKWISE);
+    if table.body[0].counts_up() && table.body.len() > 4 && table::square(table.body.len() - 1).is_some() {
+        // A row too many that reads 0 1 2 3 is the headings that a data frame gives its columns.
+        let corners = table.body.iter().filter(|row| row.numbers.iter().filter(|&&n| n == 0).count() > 1).count();
+        if corners >= 4 && table.header.is_empty() && !fills_a_rectangle(&table) {
+            table.body.remove(0);
+        }
+    }
+    let column = |nth: usize| table.body.iter().map(|row| row.numbers[nth]).collect::<Vec<_>>();
+    let is_ids = |nth: usize| 10 * column(nth).into_iter().collect::<HashSet<_>>().len() >= 9 * table.body.len();
+    let (mut colours, mut ids) = (0..table.width, None);
+    while colours.len() > 4 && is_ids(colours.start) {
+        ids = colours.next();
+    }
+    while colours.len() > 4 && is_ids(colours.end - 1) {
+        ids = ids.or(colours.next_back());
+    }
+    if colours.len() != 4 {
+        let reason = format_args!("has {} numbers, but a piece is four colours and perhaps an id", table.width);
+        return Err(table.body[0].refused(reason));
+    }
+    let listed =
+        |row: &&Row| Listed { colours: [0, 1, 2, 3].map(|nth| row.numbers[colours.start + nth]), line: Some(row.line) };
+    let mut pieces: Vec<_> = table.body.iter().map(listed).collect();
+    if let Some(ids) = ids {
+        sort_by_id(&mut pieces, column(ids), warnings);
+    }
+    Ok(PieceList { sides, ..PieceList::new(table.size()?, pieces) })
+}
+
+/// Whether some board has as many cells as there are rows, and as much rim as there are zeros.
+fn fills_a_rectangle(table: &Table) -> bool {
+    let count = table.body.len();
+    let zeros = table.body.iter().flat_map(|row| &row.numbers).filter(|&&number| number == 0).count();
+    (1..=count.isqrt()).any(|height| count.is_multiple_of(height) && 2 * (height + count / height) == zeros)
+}
+
+fn sort_by_id(pieces: &mut Vec<Listed>, ids: Vec<i64>, warnings: &mut Warnings) {
+    let mut sorted: Vec<_> = ids.iter().copied().zip(pieces.iter().copied()).collect();
+    sorted.sort_by_key(|&(id, _)| id);
+    let first = sorted[0].0.clamp(0, 1);
+    if !sorted.iter().zip(first..).all(|(&(id, _), expected)| id == expected) {
+        warnings.push("the ids have gaps or repeats, so pieces are numbered by their lines".to_owned());
+    } else if !ids.is_sorted() {
+        warnings.push("the lines are not in the order of their ids; pieces are numbered by the ids".to_owned());
+        *pieces = sorted.into_iter().map(|(_, piece)| piece).collect();
+    }
+}
+
+/// Pieces in the letters of a link: words like `aabd`, or four single letters to a line.
+pub fn read_letters(rows: &[Row]) -> Option<PieceList> {
+    let quads = |row: &Row| -> Option<Vec<Quad>> {
+        let words = if row.words.len() == 4 && row.words[0].len() == 1 {
+            vec![row.words.concat()]
+        } else {
+            row.words.iter().map(|&word| word.to_owned()).collect()
+        };
+        let quad = |word: &String| {
+            Quad::from_letters(word.as_bytes()).filter(|_| word.bytes().all(|b| b.is_ascii_lowercase()))
+        };
+        words.iter().map(quad).collect()
+    };
+    let listed = |row: &Row| {
+        Some(quads(row)?.into_iter().map(|quad| Listed { line: Some(row.line), ..quad.into() }).collect::<Vec<_>>())
+    };
+    let pieces: Vec<Listed> = rows.iter().filter_map(listed).flatten().collect();
+    let corners = pieces.iter().filter(|piece| piece.colours.iter().filter(|&&colour| colour == 0).count() > 1).count();
+    (corners >= 3).then(|| PieceList::new(None, pieces))
+}
+
+pub fn write(puzzle: &Puzzle) -> String {
+    puzzle.pieces().iter().map(|quad| quad.0.map(|colour| colour.to_string()).join(" ") + "\n").collect()
+}

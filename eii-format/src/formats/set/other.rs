@@ -1,0 +1,180 @@
+//! A set that is not the official one. Its size, its grey and its side order follow from what every
+//! solvable set must satisfy.
+
+use std::collections::BTreeSet;
+
+use super::{ColourMap, PuzzleFile, SetReport, UNNAMED};
+use crate::formats::pieces::PieceList;
+use crate::formats::{Choices, FormatError, Result, SideOrder, Warnings};
+use crate::{Colour, GREY, MAX_COLOUR, Puzzle, PuzzleError, Quad, Size, official};
+
+/// The list under one guess at its grey and its side order.
+struct Reading {
+    grey: i64,
+    sides: SideOrder,
+    size: Size,
+    colours: ColourMap,
+    puzzle: std::result::Result<Puzzle, PuzzleError>,
+    /// Why no perfect solution can exist, although a board can be filled.
+    flaws: Vec<String>,
+}
+
+impl Reading {
+    fn new(
+        list: &PieceList,
+        labels: &BTreeSet<i64>,
+        grey: i64,
+        sides: SideOrder,
+        size: Option<Size>,
+    ) -> Result<Reading> {
+        let colours = colour_map(labels, grey);
+        let quads: Vec<_> =
+            list.pieces.iter().map(|piece| sides.quad(piece.colours.map(|label| colours[&label]))).collect();
+        let size = size.or(list.size).map_or_else(|| likeliest_size(&quads), Ok)?;
+        let flaws = flaws(&quads, &colours, size);
+        let name = if list.name.is_empty() { UNNAMED } else { &list.name };
+        Ok(Reading { grey, sides, size, colours, puzzle: Puzzle::new(name, size, quads), flaws })
+    }
+
+    fn is_sound(&self) -> bool {
+        self.puzzle.is_ok() && self.flaws.is_empty()
+    }
+}
+
+pub fn report(list: &PieceList, choices: &Choices, warnings: &mut Warnings) -> Result<SetReport> {
+    let labels: BTreeSet<i64> = list.pieces.iter().flat_map(|piece| piece.colours).collect();
+    let lowest = labels.first().copied().unwrap_or(0);
+    let grey = choices.grey.unwrap_or(if labels.contains(&0) { 0 } else { lowest });
+    if !labels.contains(&grey) {
+        refuse!("no piece has the colour {grey} that --grey names");
+    }
+    if labels.len() - 1 > usize::from(MAX_COLOUR) {
+        refuse!("it has {} colours besides grey; the limit is {MAX_COLOUR}", labels.len() - 1);
+    }
+    let sides = choices.sides.unwrap_or(list.sides);
+    let usual = Reading::new(list, &labels, grey, sides, choices.size)?;
+    let reading = if usual.is_sound() { usual } else { sound_reading(list, &labels, usual, choices, warnings)? };
+    if reading.colours.iter().any(|(&label, &colour)| label != i64::from(colour)) {
+        warnings.push(format!(
+            "colours are renumbered so that grey, the file's {}, is 0 and none is past {MAX_COLOUR}",
+            reading.grey
+        ));
+    }
+    let pinned = reading.puzzle.and_then(|puzzle| puzzle.with_pins(list.pins.iter().copied()));
+    let mut problems = reading.flaws;
+    if let Err(error) = &pinned {
+        problems.insert(0, describe(error, list, reading.grey));
+    }
+    Ok(SetReport {
+        pieces: list.pieces.len(),
+        size: reading.size,
+        colours: labels.len() - 1,
+        sides: reading.sides,
+        convention: None,
+        official: pinned.as_ref().is_ok_and(official::has_official_pieces),
+        problems,
+        file: pinned.ok().map(|puzzle| PuzzleFile { puzzle, colours: reading.colours, mirrored: false }),
+    })
+}
+
+/// The one other reading that is sound, or else the usual one with its problems.
+fn sound_reading(
+    list: &PieceList,
+    labels: &BTreeSet<i64>,
+    usual: Reading,
+    choices: &Choices,
+    warnings: &mut Warnings,
+) -> Result<Reading> {
+    let mut sound = Vec::new();
+    let orders = &usual.sides.and_others()[..if choices.sides.is_some() { 1 } else { 3 }];
+    for &grey in labels.iter().filter(|&&grey| choices.grey.is_none_or(|chosen| chosen == grey)) {
+        for &sides in orders {
+            sound.extend(Reading::new(list, labels, grey, sides, choices.size).ok().filter(Reading::is_sound));
+        }
+    }
+    if sound.iter().any(|reading| reading.sides == usual.sides) {
+        sound.retain(|reading| reading.sides == usual.sides);
+    }
+    match &sound[..] {
+        [] => return Ok(usual),
+        [a, b, ..] if a.grey != b.grey => refuse!("grey could be {} or {}; say which with --grey", a.grey, b.grey),
+        [a, b, ..] => refuse!("the sides could run {}, or {}; say which with --sides", a.sides, b.sides),
+        [only] if only.sides != usual.sides => warnings.push(format!(
+            "the sides are read as {}, as the pieces make no frame as {}; if they run {}, say so with --sides",
+            only.sides,
+            usual.sides,
+            only.sides.mirrored()
+        )),
+        [_] => {}
+    }
+    Ok(sound.remove(0))
+}
+
+/// Keeps the file's numbers where they are within our limits.
+fn colour_map(labels: &BTreeSet<i64>, grey: i64) -> ColourMap {
+    let patterns = || labels.iter().copied().filter(|&label| label != grey);
+    let mut colours: ColourMap = match patterns().all(|label| (1..=MAX_COLOUR.into()).contains(&label)) {
+        true => patterns().map(|label| (label, label as Colour)).collect(),
+        false => patterns().zip(1..).collect(),
+    };
+    colours.insert(grey, GREY);
+    colours
+}
+
+/// The board, no taller than wide, whose rim is nearest to the number of grey sides.
+fn likeliest_size(quads: &[Quad]) -> Result<Size> {
+    let (count, greys) = (quads.len(), quads.iter().map(|quad| quad.grey_sides()).sum::<usize>());
+    let heights = (1..=count.isqrt()).filter(|&height| count.is_multiple_of(height));
+    let height = heights.min_by_key(|height| greys.abs_diff(2 * (height + count / height))).unwrap_or(1);
+    Size::new(count / height, height).map_err(FormatError::from_cause)
+}
+
+/// Each colour must pair off: in all, and along the frame, where what leaves one piece clockwise
+/// enters the next.
+fn flaws(quads: &[Quad], colours: &ColourMap, size: Size) -> Vec<String> {
+    let patterns = || colours.iter().filter(|&(_, &colour)| colour != GREY);
+    let count = |colour: Colour| quads.iter().flat_map(|quad| quad.0).filter(|&side| side == colour).count();
+    let odd: Vec<_> = patterns()
+        .filter(|&(_, &colour)| count(colour) % 2 == 1)
+        .map(|(label, &colour)| (label, count(colour)))
+        .collect();
+    if let [(a, times_a), (b, times_b)] = odd[..] {
+        return vec![format!(
+            "colours {a} and {b} are on {times_a} and {times_b} sides, which cannot pair off; one is probably \
+             written for the other"
+        )];
+    }
+    if !odd.is_empty() || size.width().min(size.height()) < 2 {
+        return odd
+            .iter()
+            .map(|(label, times)| format!("colour {label} is on {times} sides, which cannot pair off"))
+            .collect();
+    }
+    let after_grey = |colour: Colour, step: usize| {
+        let sides = quads.iter().flat_map(|quad| (0..4).map(move |side| (quad.0[side], quad.0[(side + step) % 4])));
+        sides.filter(|&pair| pair == (GREY, colour)).count()
+    };
+    let unpaired = |(label, &colour): (&i64, &Colour)| {
+        let (leaves, enters) = (after_grey(colour, 1), after_grey(colour, 3));
+        (leaves != enters).then(|| {
+            format!(
+                "the frame cannot close: colour {label} follows grey {leaves} times and comes before it {enters} times"
+            )
+        })
+    };
+    patterns().filter_map(unpaired).collect()
+}
+
+fn describe(error: &PuzzleError, list: &PieceList, grey: i64) -> String {
+    let PuzzleError::Rim { piece, size } = error else { return error.to_string() };
+    let greys = |piece: usize| list.pieces[piece].colours.iter().filter(|&&colour| colour == grey).count();
+    let with = |sides| (0..list.pieces.len()).filter(|&piece| greys(piece) == sides).count();
+    format!(
+        "{} has no place on a {size} board with grey on the rim and only there; the set has {} pieces with two grey \
+         sides, {} with one and {} with none",
+        list.describe(*piece),
+        with(2),
+        with(1),
+        with(0)
+    )
+}

@@ -1,0 +1,152 @@
+//! Rows of numbers, whatever separates them and whatever stands above and below them.
+
+use std::collections::BTreeMap;
+
+use super::{FormatError, Result, SideOrder};
+use crate::Size;
+
+/// A line that has something on it.
+pub struct Row<'a> {
+    /// From 1.
+    pub line: usize,
+    /// Without mail quoting or a comment.
+    pub text: &'a str,
+    pub words: Vec<&'a str>,
+    /// The first unbroken run of numbers among the words.
+    pub numbers: Vec<i64>,
+    /// Whether a word comes before the numbers.
+    pub labelled: bool,
+}
+
+impl Row<'_> {
+    pub fn is_all_numbers(&self) -> bool {
+        self.numbers.len() == self.words.len()
+    }
+
+    /// Whether the numbers count 0, 1, 2 or 1, 2, 3, as headings of columns do.
+    pub fn counts_up(&self) -> bool {
+        matches!(self.numbers[..], [0 | 1, _, _, ..]) && self.numbers.is_sorted_by(|a, b| a.checked_add(1) == Some(*b))
+    }
+
+    pub fn refused(&self, reason: impl std::fmt::Display) -> FormatError {
+        FormatError(format!("line {} ({}) {reason}", self.line, excerpt(self.text)))
+    }
+}
+
+/// The start of a user's text, in quotes, for a message.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// A line without the marks by which mail quotes it.
+pub fn unquoted(line: &str) -> &str {
+    line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end()
+}
+
+pub fn rows(text: &str) -> Vec<Row<'_>> {
+    let is_separator = |c: char| c.is_whitespace() || ",;|:=\"'()[]{}“”‘’".contains(c);
+    let row = |(text, line)| {
+        let text = unquoted(text).split('#').next()?.split("//").next()?.trim_end();
+        let words: Vec<_> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
+        let labelled = number(words.first()?).is_none();
+        let numbers = words.iter().map(|word| number(word)).skip_while(Option::is_none).map_while(|n| n).collect();
+        Some(Row { line, text, words, numbers, labelled })
+    };
+    text.lines().zip(1..).filter_map(row).collect()
+}
+
+/// A whole number, also as `7.` or `7.0`, or with a typesetter's minus.
+pub fn number(word: &str) -> Option<i64> {
+    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
+    fraction.bytes().all(|digit| digit == b'0').then_some(())?;
+    match whole.strip_prefix('−') {
+        Some(digits) => digits.parse::<i64>().ok()?.checked_neg(),
+        None => whole.parse().ok(),
+    }
+}
+
+/// The value that occurs most often; of several, the greatest.
+pub fn commonest<T: Ord>(values: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut counts = BTreeMap::new();
+    for value in values {
+        *counts.entry(value).or_insert(0usize) += 1;
+    }
+    counts.into_iter().max_by_key(|&(_, count)| count).map(|(value, _)| value)
+}
+
+/// The rows that have the same shape, and the numbers above them.
+pub struct Table<'a> {
+    pub header: Vec<i64>,
+    pub body: Vec<&'a Row<'a>>,
+    /// The numbers in each row of the body.
+    pub width: usize,
+}
+
+impl<'a> Table<'a> {
+    /// The commonest shape among rows of three numbers or more: whether labelled, and how wide.
+    pub fn shape(rows: &[Row]) -> Option<(bool, usize)> {
+        let shapes = rows.iter().filter(|row| row.numbers.len() >= 3).map(|row| (!row.labelled, row.numbers.len()));
+        commonest(shapes).map(|(bare, width)| (!bare, width))
+    }
+
+    /// Titles and notes are passed over. A row of numbers that does not fit is an error.
+    pub fn new(rows: &'a [Row<'a>]) -> Result<Table<'a>> {
+        let Some((labelled, width)) = Table::shape(rows) else { refuse!("it has no rows of numbers") };
+        let fits = |row: &Row| (row.labelled, row.numbers.len()) == (labelled, width);
+        let last = rows.iter().rfind(|row| fits(row)).map_or(0, |row| row.line);
+        let mut table = Table { header: Vec::new(), body: Vec::new(), width };
+        for row in rows {
+            let above = table.body.is_empty();
+            if fits(row) {
+                table.body.push(row);
+            } else if above && (row.is_all_numbers() && row.numbers.len() < 4 || row.words[0] == "p") {
+                table.header.extend(&row.numbers);
+            } else if let (true, [word]) = (above, &row.words[..]) {
+                let sides = word.split_once(['x', '×']).and_then(|(a, b)| Some([number(a)?, number(b)?]));
+                table.header.extend(sides.into_iter().flatten());
+            } else {
+                let is_note = match above || row.line > last {
+                    true => row.labelled || row.counts_up() || !row.is_all_numbers() && row.words.len() != width,
+                    false => row.labelled && row.numbers.len() < 2 || row.words[0] == "c",
+                };
+                if !is_note {
+                    return Err(row.refused(format_args!("should have {width} whole numbers, as the other lines do")));
+                }
+            }
+        }
+        Ok(table)
+    }
+
+    /// The size in the header: columns and rows, one side of a square, or none for a mere count.
+    pub fn size(&self) -> Result<Option<Size>> {
+        let count = self.body.len() as i64;
+        match self.header[..] {
+            [] => Ok(None),
+            [side, ..] if side.checked_mul(side) == Some(count) => size(side, side).map(Some),
+            [width, height, ..] if width.checked_mul(height) == Some(count) => size(width, height).map(Some),
+            [pieces, ..] if pieces == count => Ok(None),
+            [256] => Ok(Some(Size::OFFICIAL)),
+            [side] => size(side, side).map(Some),
+            [width, height, ..] => size(width, height).map(Some),
+        }
+    }
+
+    /// The order in which a heading or a comment above the body names the sides.
+    pub fn side_order(&self, text: &str) -> Option<SideOrder> {
+        let above = text.lines().take(self.body[0].line - 1);
+        above.filter_map(|line| SideOrder::named_by(line.split(|c: char| !c.is_alphabetic() && c != '\''))).last()
+    }
+}
+
+pub fn size(width: i64, height: i64) -> Result<Size> {
+    let side = |cells: i64| usize::try_from(cells).unwrap_or(0);
+    Size::new(side(width), side(height)).map_err(FormatError::from_cause)
+}
+
+/// The square board of that many cells.
+pub fn square(cells: usize) -> Option<Size> {
+    Size::new(cells.isqrt(), cells.isqrt()).ok().filter(|size| size.cells() == cells)
+}
