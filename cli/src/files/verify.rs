@@ -47,7 +47,7 @@ impl PinFields {
     }
 
     fn line(&self, kind: &str) -> String {
-        let how = ["", " a quarter turn clockwise", " half a turn", " a quarter turn anticlockwise"];
+        let how = ["", " (a quarter turn clockwise)", " (half a turn)", " (a quarter turn anticlockwise)"];
         format!("{kind} {} on {}: {}{}", self.piece, self.cell, self.state, how[usize::from(self.turns_off)])
     }
 }
