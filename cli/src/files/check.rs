@@ -66,7 +66,7 @@ fn describe(report: &SetReport, format: Format) -> String {
     let is_mirrored = report.convention.as_ref().is_some_and(|convention| convention.mirrored);
     let mut lines = vec![
         format!("format: {format}"),
-        format!("pieces: {} for a {} board, in {} colours and grey", report.pieces, report.size, report.colours),
+        format!("pieces: {}, for {}, in {} colours and grey", report.pieces, report.size, report.colours),
         format!("sides: {}{}", report.sides, if is_mirrored { " (anticlockwise, or a mirror image)" } else { "" }),
     ];
     lines.extend(report.convention.iter().flat_map(describe_convention));

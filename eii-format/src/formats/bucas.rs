@@ -1,5 +1,7 @@
 //! Links to Jef Bucas's board viewer, and those of eternity2.dev, which share their letters.
 
+use std::collections::HashSet;
+
 use super::laid::Laid;
 use super::table::{self, unquoted};
 use super::{Palette, Result};
@@ -69,7 +71,6 @@ impl Unwrapped {
     /// One part for each address in the text that carries a board.
     fn links(&self) -> Vec<Link<'_>> {
         let mut cuts: Vec<_> = self.text.match_indices("://").map(|(at, _)| at).collect();
-        // Colours past `z` can spell `//`, but no colour is a colon.
         cuts.insert(0, 0);
         cuts.push(self.text.len());
         let parts = cuts.windows(2).map(|cut| Link { whole: self, start: cut[0], text: &self.text[cut[0]..cut[1]] });
@@ -180,11 +181,11 @@ pub(super) fn numbers_of_digits(digits: &str, size: Size) -> Option<Vec<usize>> 
 /// as mail often shows a shortened link beside the whole one.
 pub(super) fn read(text: &str) -> Result<Vec<Laid>> {
     let unwrapped = Unwrapped::new(text);
-    let (mut boards, mut damage) = (Vec::<Laid>::new(), None);
+    let (mut boards, mut damage) = (Vec::new(), None);
+    let mut seen = HashSet::new();
     for link in unwrapped.links() {
         match link.board() {
-            Ok(laid) if boards.iter().any(|earlier| earlier.board == laid.board) => {}
-            Ok(laid) => boards.push(laid),
+            Ok(laid) => boards.extend(seen.insert(laid.board.clone()).then_some(laid)),
             Err(error) => damage = damage.or(Some(error)),
         }
     }

@@ -16,7 +16,7 @@ pub fn is_csv(rows: &[Row]) -> bool {
 }
 
 fn colour(word: &str) -> Option<i64> {
-    if is_grey(word) { Some(0) } else { u16::from_str_radix(word.trim_end_matches(".0"), 2).ok().map(i64::from) }
+    if is_grey(word) { Some(0) } else { i64::from_str_radix(&table::number(word)?.to_string(), 2).ok() }
 }
 
 pub fn read(rows: &[Row]) -> Result<PieceList> {

@@ -18,9 +18,7 @@ pub fn is_model(rows: &[Row]) -> bool {
 }
 
 pub fn read(rows: &[Row]) -> Result<Laid> {
-    let is_heading = |row: &&Row| {
-        !row.is_all_numbers() && row.numbers.len() < 4 || row.labelled || row.numbers.len() > 4 && row.counts_up()
-    };
+    let is_heading = |row: &&Row| !row.is_mostly_numbers() || row.numbers.len() > 4 && row.counts_up();
     let mut body: Vec<_> = rows.iter().skip_while(is_heading).collect();
     while body.pop_if(|row| is_heading(row)).is_some() {}
     if body.len() > 1 && body[0].numbers.len() <= 2 && body[1].numbers.len() >= 8 {
@@ -32,7 +30,10 @@ pub fn read(rows: &[Row]) -> Result<Laid> {
     let (mut colours, mut locked) = (Vec::new(), Vec::new());
     for row in &body {
         if !row.is_all_numbers() {
-            return Err(row.refused("should hold colours only"));
+            return Err(row.refused("should hold whole numbers only"));
+        }
+        if colours.len() + row.numbers.len() - ids > 4 * MAX_PIECES {
+            refuse!("the model has more than the limit of {MAX_PIECES} cells");
         }
         for (bracket, _) in row.text.match_indices('[').take(MAX_PIECES) {
             let before = table::rows(&row.text[..bracket]).first().map_or(0, |row| row.words.len());
@@ -43,9 +44,6 @@ pub fn read(rows: &[Row]) -> Result<Laid> {
             colours.push(
                 colour.ok_or_else(|| row.refused(format_args!("has colour {number}; the limit is {MAX_COLOUR}")))?,
             );
-        }
-        if colours.len() > 4 * MAX_PIECES {
-            refuse!("the model has more than the limit of {MAX_PIECES} cells");
         }
     }
     let (quads, rest) = colours.as_chunks::<4>();

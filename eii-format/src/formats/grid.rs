@@ -36,6 +36,9 @@ pub fn read(rows: &[Row]) -> Result<Numbered> {
     for row in rows.iter().filter(|row| is_grid_row(row)) {
         // A row may start with its letter or its number.
         let words = &row.words[usize::from(!row.words[0].contains('/') && !is_blank(row.words[0]))..];
+        // Remarks may follow it.
+        let is_cell = |word: &&str| word.contains('/') || table::number(word).is_some() || is_blank(word);
+        let words = &words[..words.iter().position(|word| !is_cell(word)).unwrap_or(words.len())];
         let cell = |word: &&str| {
             let cell = turned_cell(word).or(is_blank(word).then_some(None));
             cell.ok_or_else(|| {
@@ -62,12 +65,23 @@ pub fn is_plain(rows: &[Row]) -> bool {
     let lines = plain_lines(rows);
     let numbers: Vec<_> = lines.iter().flatten().flatten().map(|&(number, _)| number).filter(|&n| n > 0).collect();
     let distinct = numbers.iter().collect::<HashSet<_>>().len();
-    let cells = lines.iter().map(Vec::len).sum();
-    lines.len() > 1 && distinct > 0 && 10 * distinct >= 8 * numbers.len() && numbers.iter().all(|&n| n <= cells)
+    let cells = rows.iter().map(|row| row.words.len()).sum();
+    // A nearly empty Editor model has few numbers too, but its empty cells are zeros.
+    let zeros = lines.iter().flatten().flatten().count() - numbers.len();
+    let is_model = zeros > 1 && lines.iter().all(|line| line.len() == 4 * lines.len());
+    lines.len() > 1
+        && !is_model
+        && distinct > 0
+        && 10 * distinct >= 8 * numbers.len()
+        && numbers.iter().all(|&n| n <= cells)
 }
 
 pub fn read_plain(rows: &[Row]) -> Result<Numbered> {
-    numbered(plain_lines(rows))
+    let is_cell = |word: &&str| table::number(word).is_some() || is_blank(word);
+    match rows.iter().find(|row| row.is_mostly_numbers() && !row.words.iter().all(is_cell)) {
+        Some(row) => Err(row.refused("should hold piece numbers only")),
+        None => numbered(plain_lines(rows)),
+    }
 }
 
 fn numbered(lines: Vec<Vec<Cell>>) -> Result<Numbered> {

@@ -7,13 +7,17 @@ use super::laid::Laid;
 use super::numbered::{Entry, Numbered, Place, Zero};
 use super::pieces::{Listed, PieceList};
 use super::{Format, FormatError, Result, bucas, hints, table};
-use crate::{Board, GREY, Pin, Puzzle, Size, Verdict};
+use crate::{Board, GREY, MAX_PIECES, Pin, Puzzle, Size, Verdict};
 
 /// The JSON value of a text that is meant as one.
 pub fn parse(text: &str) -> Result<Option<Value>> {
-    let text = text.trim();
-    if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}', '/'])) {
-        return serde_json::from_str(text).map_err(|error| FormatError(format!("this is not valid JSON: {error}")));
+    // An object may be quoted, fenced or under a comment. Blank lines keep the others' numbers.
+    let lines: Vec<_> = text.lines().map(table::unquoted).collect();
+    let start = lines.iter().position(|line| line.starts_with(['{', '['])).unwrap_or(0);
+    let end = lines.iter().rposition(|line| line.ends_with('}')).map_or(lines.len(), |last| last + 1).max(start);
+    let object = "\n".repeat(start) + &lines[start..end].join("\n");
+    if object.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}', '/'])) {
+        return serde_json::from_str(&object).map_err(|error| FormatError(format!("this is not valid JSON: {error}")));
     }
     // A list of lists may stand in a line of Python.
     let list = text.find('[').zip(text.rfind(']')).and_then(|(start, end)| text.get(start..=end));
@@ -104,6 +108,9 @@ fn read_tiles(object: &Value) -> Result<PieceList> {
     let Some(size) = size(object, "cols", "rows")? else { refuse!("the file needs `rows` and `cols`") };
     let mut puzzle = PieceList::new(Some(size), pieces(&object["tiles"], "`tiles`")?);
     puzzle.name = name(object);
+    if puzzle.pieces.len() > 2 * MAX_PIECES {
+        refuse!("it has {} tiles; the limit is {MAX_PIECES}", puzzle.pieces.len());
+    }
     for (placed, number) in list(&object["placed"], "`placed`")?.iter().zip(1..) {
         let what = format!("placed tile {number}");
         let (row, column, tile) =
@@ -153,7 +160,11 @@ fn read_board(object: &Value) -> Result<Content> {
 /// A key to a line: short enough to read, and to compare line by line.
 fn to_text(object: &Value) -> String {
     let fields = object.as_object().into_iter().flatten().map(|(key, value)| format!("  \"{key}\": {value}"));
-    format!("{{\n{}\n}}\n", fields.collect::<Vec<_>>().join(",\n"))
+    let text = format!("{{\n{}\n}}\n", fields.collect::<Vec<_>>().join(",\n"));
+    // JSON allows these control characters unescaped, but a terminal would obey them.
+    let escape =
+        |c| if matches!(c, '\u{7f}'..='\u{9f}') { format!("\\u{:04x}", u32::from(c)) } else { String::from(c) };
+    text.chars().map(escape).collect()
 }
 
 fn quads(puzzle: &Puzzle) -> Vec<[u8; 4]> {

@@ -226,8 +226,7 @@ fn departures(usual: Way, chosen: Way) -> Option<String> {
         chosen.mirrored.then(|| "left and right exchanged, as in its piece file".to_owned()),
     ];
     let departures: Vec<_> = departures.into_iter().flatten().collect();
-    (!departures.is_empty())
-        .then(|| format!("it is read with {}, as only so do its pieces fit", departures.join(" and ")))
+    (!departures.is_empty()).then(|| format!("it is read with {}, as its pieces fit best so", departures.join(" and ")))
 }
 
 /// For hints whose rotation code nobody knows: the one reading that suits the rim and the clues.

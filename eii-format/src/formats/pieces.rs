@@ -66,6 +66,9 @@ pub fn read(text: &str, mut table: Table, warnings: &mut Warnings) -> Result<Pie
     while colours.len() > 4 && is_ids(colours.end - 1) {
         ids = ids.or(colours.next_back());
     }
+    if table.width == 4 && table.body.len() > 8 && column(0).into_iter().eq(1..=table.body.len() as i64) {
+        refuse!("each line has an id and only three colours");
+    }
     if colours.len() != 4 {
         let reason = format_args!("has {} numbers, but a piece is four colours and perhaps an id", table.width);
         return Err(table.body[0].refused(reason));

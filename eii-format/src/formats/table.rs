@@ -23,6 +23,22 @@ impl Row<'_> {
         self.numbers.len() == self.words.len()
     }
 
+    /// Whether this is data, if damaged, rather than a title.
+    pub fn is_mostly_numbers(&self) -> bool {
+        4 * self.words.iter().filter(|word| number(word).is_some()).count() >= 3 * self.words.len()
+    }
+
+    /// Whether this is a row of that width with one cell spoilt or left empty.
+    fn is_spoilt(&self, width: usize) -> bool {
+        let numbers = self.words.iter().filter(|word| number(word).is_some()).count();
+        let has_hole = self.text.starts_with([',', ';'])
+            || [",,", ";;", "\t\t"].iter().any(|hole| self.text.trim_end_matches([',', ';']).contains(hole));
+        let is_title = self.counts_up() || ["c", "p"].contains(&self.words[0]);
+        !is_title
+            && numbers + 1 == width
+            && (self.words.len() == width || self.is_all_numbers() && (has_hole || self.numbers.contains(&0)))
+    }
+
     /// Whether the numbers count 0, 1, 2 or 1, 2, 3, as headings of columns do.
     pub fn counts_up(&self) -> bool {
         matches!(self.numbers[..], [0 | 1, _, _, ..]) && self.numbers.is_sorted_by(|a, b| a.checked_add(1) == Some(*b))
@@ -49,7 +65,7 @@ pub fn unquoted(line: &str) -> &str {
 pub fn rows(text: &str) -> Vec<Row<'_>> {
     let is_separator = |c: char| c.is_whitespace() || ",;|:=\"'()[]{}“”‘’".contains(c);
     let row = |(text, line)| {
-        let text = unquoted(text).split('#').next()?.split("//").next()?.trim_end();
+        let text = uncommented(unquoted(text));
         let words: Vec<_> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
         let labelled = number(words.first()?).is_none();
         let numbers = words.iter().map(|word| number(word)).skip_while(Option::is_none).map_while(|n| n).collect();
@@ -58,14 +74,26 @@ pub fn rows(text: &str) -> Vec<Row<'_>> {
     text.lines().zip(1..).filter_map(row).collect()
 }
 
-/// A whole number, also as `7.` or `7.0`, or with a typesetter's minus.
+/// A `#` starts a comment, unless it starts one of a spreadsheet's errors.
+fn uncommented(line: &str) -> &str {
+    let is_error = |at: usize| {
+        ["#N/A", "#DIV/0", "#VALUE!", "#REF!", "#NAME?", "#NUM!"].iter().any(|error| line[at..].starts_with(error))
+    };
+    let hash = line.match_indices('#').map(|(at, _)| at).find(|&at| !is_error(at));
+    line[..hash.into_iter().chain(line.find("//")).min().unwrap_or(line.len())].trim_end()
+}
+
+/// A whole number, also as `7.0` or `7E+00`, in full-width digits, or with a typesetter's minus.
 pub fn number(word: &str) -> Option<i64> {
-    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
-    fraction.bytes().all(|digit| digit == b'0').then_some(())?;
-    match whole.strip_prefix('−') {
-        Some(digits) => digits.parse::<i64>().ok()?.checked_neg(),
-        None => whole.parse().ok(),
-    }
+    let plain = |c: char| match c {
+        '０'..='９' => char::from(b'0' + (u32::from(c) - u32::from('０')) as u8),
+        '−' => '-',
+        _ => c,
+    };
+    word.parse().ok().or_else(|| {
+        let value: f64 = word.chars().map(plain).collect::<String>().parse().ok()?;
+        (value.fract() == 0.0 && value.abs() < 1e15).then_some(value as i64)
+    })
 }
 
 /// The value that occurs most often; of several, the greatest.
@@ -97,11 +125,14 @@ impl<'a> Table<'a> {
         let Some((labelled, width)) = Table::shape(rows) else { refuse!("it has no rows of numbers") };
         let fits = |row: &Row| (row.labelled, row.numbers.len()) == (labelled, width);
         let last = rows.iter().rfind(|row| fits(row)).map_or(0, |row| row.line);
+        let misfit = |row: &Row| row.refused(format_args!("should have {width} whole numbers, as the other lines do"));
         let mut table = Table { header: Vec::new(), body: Vec::new(), width };
         for row in rows {
             let above = table.body.is_empty();
             if fits(row) {
                 table.body.push(row);
+            } else if above && !labelled && row.is_spoilt(width) {
+                return Err(misfit(row));
             } else if above && (row.is_all_numbers() && row.numbers.len() < 4 || row.words[0] == "p") {
                 table.header.extend(&row.numbers);
             } else if let (true, [word]) = (above, &row.words[..]) {
@@ -113,7 +144,7 @@ impl<'a> Table<'a> {
                     false => row.labelled && row.numbers.len() < 2 || row.words[0] == "c",
                 };
                 if !is_note {
-                    return Err(row.refused(format_args!("should have {width} whole numbers, as the other lines do")));
+                    return Err(misfit(row));
                 }
             }
         }

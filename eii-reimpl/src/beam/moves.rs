@@ -200,7 +200,8 @@ impl Moves {
                 false => Vec::new(),
             },
             more_rows: Vec::new(),
-            by_one_key: [0, 1].map(|at| in_rows(listed_by(count, &|m| (m.pin_slips == 0).then_some(m.labels[at].into())))),
+            by_one_key: [0, 1]
+                .map(|at| in_rows(listed_by(count, &|m| (m.pin_slips == 0).then_some(m.labels[at].into())))),
             all: rows(&ids),
             exact,
             loose,

@@ -120,7 +120,10 @@ impl Pilot {
             (count, sum, squares) = (count + 1.0, sum + gain, squares + gain * gain);
         }
         let slip_hope = match count > 0.0 {
-            true => (sum / count + wish.hope_deviations * (squares / count - (sum / count) * (sum / count)).max(0.0).sqrt()) as Value,
+            true => {
+                (sum / count + wish.hope_deviations * (squares / count - (sum / count) * (sum / count)).max(0.0).sqrt())
+                    as Value
+            }
             false => 0,
         };
         self.values.clear();

@@ -65,7 +65,8 @@ impl Plan {
     /// The plan that fills the empty cells of `fixed`, a valid board of the puzzle, in that order.
     pub fn new(puzzle: &Puzzle, tallies: Arc<Tallies>, fixed: &Board, order: &[usize]) -> Result<Plan, OrderError> {
         let size = puzzle.size();
-        let on_board: Vec<_> = eii_format::verify(puzzle, fixed).placements.iter().flatten().map(|at| at.piece).collect();
+        let on_board: Vec<_> =
+            eii_format::verify(puzzle, fixed).placements.iter().flatten().map(|at| at.piece).collect();
         let free: Vec<_> = puzzle.pieces().iter().copied().enumerate().filter(|(p, _)| !on_board.contains(p)).collect();
         let order: Vec<_> = order.iter().copied().filter(|&cell| fixed.cells()[cell].is_none()).collect();
         let mut turn_of = vec![0; size.cells()];

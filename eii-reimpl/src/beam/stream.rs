@@ -65,7 +65,9 @@ impl Stream<'_> {
         }
         while self.buffers.waiting[at].len() >= least {
             let Buffers { children, waiting } = &mut *self.buffers;
-            let [parents, grown, ..] = &mut waiting[at..] else { unreachable!("there is a buffer past the last level") };
+            let [parents, grown, ..] = &mut waiting[at..] else {
+                unreachable!("there is a buffer past the last level")
+            };
             let (level, start) = (&mut self.levels[at], parents.len().saturating_sub(BATCH));
             self.kernel.expand(level.context, level.rule, &parents[start..], children);
             children.list.truncate(4 * level.width);

@@ -107,7 +107,12 @@ impl Sweep {
     }
 
     /// Goes on until `steps` are made, unless the sink stops it.
-    pub fn advance(&mut self, course: Course, steps: usize, sink: &mut dyn Sink) -> Result<ControlFlow<()>, OutOfMemory> {
+    pub fn advance(
+        &mut self,
+        course: Course,
+        steps: usize,
+        sink: &mut dyn Sink,
+    ) -> Result<ControlFlow<()>, OutOfMemory> {
         while self.done < steps {
             // A single step never comes out empty, as the pilot's own states pass it.
             for length in [STAGE.min(steps - self.done), 1] {
@@ -148,13 +153,20 @@ impl Sweep {
         let sample = sample_size(course.wish(steps[0].depth).width);
         self.pilot.start(spread(parents.len(), sample).map(repriced), parents.len());
         let levels = steps.iter().map(|step| {
-            let (context, wish) = (Context { step, tallies: &course.plan.tallies, prices: &prices }, course.wish(step.depth));
+            let (context, wish) =
+                (Context { step, tallies: &course.plan.tallies, prices: &prices }, course.wish(step.depth));
             Level { context, rule: self.pilot.step(self.kernel, context, &wish), width: wish.width, kept: 0, raises: 0 }
         });
         let (kernel, levels) = (self.kernel, levels.collect());
         self.marks.clear(parents.len());
-        let mut stream =
-            Stream { kernel, levels, buffers: &mut self.buffers, out: &mut self.next, marks: &mut self.marks, best: Value::MIN };
+        let mut stream = Stream {
+            kernel,
+            levels,
+            buffers: &mut self.buffers,
+            out: &mut self.next,
+            marks: &mut self.marks,
+            best: Value::MIN,
+        };
 
         let cells = course.plan.cells();
         let first_depth = cells - course.plan.steps.len() + self.done;

@@ -104,7 +104,8 @@ impl Tallies {
                 let after = unused.checked_add_signed(less_unused).zip(open.checked_add_signed(more_open));
                 let Some((new_unused, new_open)) = after else { continue };
                 for frame in [false, true] {
-                    let (old, new) = (base(frame) + unused * stride + open, base(frame) + new_unused * stride + new_open);
+                    let (old, new) =
+                        (base(frame) + unused * stride + open, base(frame) + new_unused * stride + new_open);
                     tallies.gains[event as usize * length + old] = (tallies.values[new] - tallies.values[old]) as i16;
                 }
             }

@@ -45,7 +45,8 @@ pub struct Trail {
 impl Trail {
     /// Notes the `marked` states of a layer that a stage of `steps` made, and forgets their dead kin.
     pub fn push(&mut self, layer: &[State], steps: usize, marked: &mut Marks) {
-        let link = |index: u32| Link { index, ancestor: layer[index as usize].ancestor, path: layer[index as usize].path };
+        let link =
+            |index: u32| Link { index, ancestor: layer[index as usize].ancestor, path: layer[index as usize].path };
         self.layers.push((steps, marked.places().map(link).collect()));
         for newer in (1..self.layers.len()).rev() {
             let (older, newer) = self.layers.split_at_mut(newer);

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::{ColourMap, PuzzleFile, SetReport, UNNAMED};
 use crate::formats::pieces::PieceList;
 use crate::formats::{Choices, FormatError, Result, SideOrder, Warnings};
-use crate::{Colour, GREY, MAX_COLOUR, Puzzle, PuzzleError, Quad, Size, official};
+use crate::{Colour, GREY, MAX_COLOUR, MAX_PIECES, Puzzle, PuzzleError, Quad, Size, official};
 
 /// The list under one guess at its grey and its side order.
 struct Reading {
@@ -121,12 +121,24 @@ fn colour_map(labels: &BTreeSet<i64>, grey: i64) -> ColourMap {
     colours
 }
 
-/// The board, no taller than wide, whose rim is nearest to the number of grey sides.
+/// The board, no taller than wide, whose rim is nearest to the number of grey sides. One with a
+/// cell more or less shows up a lost or a doubled line.
 fn likeliest_size(quads: &[Quad]) -> Result<Size> {
     let (count, greys) = (quads.len(), quads.iter().map(|quad| quad.grey_sides()).sum::<usize>());
-    let heights = (1..=count.isqrt()).filter(|&height| count.is_multiple_of(height));
-    let height = heights.min_by_key(|height| greys.abs_diff(2 * (height + count / height))).unwrap_or(1);
-    Size::new(count / height, height).map_err(FormatError::from_cause)
+    let shapes = |cells: usize| {
+        (1..=cells.isqrt())
+            .filter(move |&height| cells.is_multiple_of(height))
+            .map(move |height| (cells / height, height))
+    };
+    let misfit =
+        |&(width, height): &(usize, usize)| greys.abs_diff(2 * (width + height)) + 2 * count.abs_diff(width * height);
+    let (width, height) = [count, count + 1, count - 1]
+        .into_iter()
+        .flat_map(shapes)
+        .filter(|(width, height)| width * height <= MAX_PIECES)
+        .min_by_key(misfit)
+        .unwrap_or((count, 1));
+    Size::new(width, height).map_err(FormatError::from_cause)
 }
 
 /// Each colour must pair off: in all, and along the frame, where what leaves one piece clockwise

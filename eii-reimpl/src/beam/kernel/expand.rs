@@ -81,7 +81,9 @@ unsafe fn matching<L: Lanes>(context: Context, cut: Value, parents: &[State], ch
         for ((index, parent), base) in parents.iter().enumerate().zip(&mut children.bases) {
             let key_at = usize::from(label(parent, first)) * labels + usize::from(label(parent, second));
             let (key, tag) = (at(keys, key_at), (index as u32) << Entry::PARENT_SHIFT);
-            *base = Value::from(parent.value) + gain(gains, &parent.tally, key.terms[0]) + gain(gains, &parent.tally, key.terms[1]);
+            *base = Value::from(parent.value)
+                + gain(gains, &parent.tally, key.terms[0])
+                + gain(gains, &parent.tally, key.terms[1]);
             listed += L::usable(at(first_rows, key_at), &parent.unused, tag, entries.add(listed));
             if key.more[0] != key.more[1] {
                 let rows = &moves.more_rows[key.more[0].into()..key.more[1].into()];
@@ -141,7 +143,8 @@ unsafe fn slipping<L: Lanes>(context: Context, rule: Rule, parent: &State, index
         let (out, mut kept) = (children.list.as_mut_ptr(), children.list.len());
         for &entry in std::slice::from_raw_parts(entries, listed) {
             let loose = &moves.loose[entry.id()];
-            let slips = u8::from(loose.labels[0] != wanted[0]) + u8::from(loose.labels[1] != wanted[1]) + loose.pin_slips;
+            let slips =
+                u8::from(loose.labels[0] != wanted[0]) + u8::from(loose.labels[1] != wanted[1]) + loose.pin_slips;
             let gained: Value = loose.terms.iter().map(|&term| gain(gains, &tally, term)).sum();
             let value = base + gained + Value::from(prices.bonus[entry.id() / 4]) - prices.slip * Value::from(slips);
             out.add(kept).write(Child { entry: Entry(entry.0 | Child::SLIPPED), value });

@@ -22,7 +22,9 @@ static ONLY: [PieceSet; 256] = {
 pub fn grow(context: Context, level: usize, parents: &[State], children: &[Child], out: &mut Vec<State>) {
     let Context { step, prices, .. } = context;
     let (changes, open_slots) = (&*step.moves.changes, step.open_slots.map(usize::from));
-    assert!(level < STAGE && open_slots.iter().all(|&slot| slot < parents.first().map_or(usize::MAX, |p| p.front.len())));
+    assert!(
+        level < STAGE && open_slots.iter().all(|&slot| slot < parents.first().map_or(usize::MAX, |p| p.front.len()))
+    );
     let start = out.len();
     out.reserve(children.len());
     for (child, room) in children.iter().zip(out.spare_capacity_mut()) {
@@ -81,9 +83,11 @@ fn look_ahead(context: Context, states: &mut [State]) {
             // SAFETY: the sources are of the state's plan.
             let labels = ahead.sources.map(|source| unsafe { label(state, source) });
             let fitting = &ahead.fitting[usize::from(labels[0]) * tallies.label_count() + usize::from(labels[1])];
-            let fits: u32 = fitting.iter().zip(state.unused).map(|(fitting, unused)| (fitting & unused).count_ones()).sum();
+            let fits: u32 =
+                fitting.iter().zip(state.unused).map(|(fitting, unused)| (fitting & unused).count_ones()).sum();
             // The colour term has already paid for how common the two colours are.
-            let supply = |label| Value::from(tallies.supply[usize::from(state.tally[usize::from(tallies.slot(label))])]);
+            let supply =
+                |label| Value::from(tallies.supply[usize::from(state.tally[usize::from(tallies.slot(label))])]);
             let paid = ((supply(labels[0]) + supply(labels[1])) * prices.supply_share) >> 8;
             let term = ((by_fits[fits.min(15) as usize] - paid) / LOOKAHEAD_STEP).clamp(-128, 127);
             state.front[usize::from(ahead.slot)] = term as u8;

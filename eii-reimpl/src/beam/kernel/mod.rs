@@ -146,7 +146,14 @@ impl Kernel {
     }
 
     /// Appends the children's states to `out`, with their moves at `level` of the path.
-    pub(super) fn grow(self, context: Context, level: usize, parents: &[State], children: &[Child], out: &mut Vec<State>) {
+    pub(super) fn grow(
+        self,
+        context: Context,
+        level: usize,
+        parents: &[State],
+        children: &[Child],
+        out: &mut Vec<State>,
+    ) {
         match self.0 {
             InstructionSet::Portable => grow::grow(context, level, parents, children, out),
             // SAFETY: a `Kernel` is only made for an instruction set that the processor has.

@@ -1,1 +1,0 @@
-//! `verify`, `check`, `convert`, `show` and `generate`.

@@ -1,0 +1,7 @@
+//! Tests of the formats through the public interface. They are one program, as each costs a link.
+
+mod conventions;
+mod hostile;
+mod resaved;
+mod round_trip;
+mod support;
