@@ -79,9 +79,9 @@ fn detect_numbers(rows: &[Row]) -> Result<Option<Format>> {
     let ends_in_turns = |table: &Table| table.body.iter().all(|row| (0..4).contains(&row.numbers[2]));
     Ok(Some(match &table {
         Ok(table) if table.width == 3 && table.header.len() == 2 => Format::OwenSolution,
-        Ok(table) if table.width == 3 && ends_in_turns(table) => Format::Fixed,
         Ok(table) if hints::is_e2hints(table) => Format::Hints,
         _ if grid::is_plain(rows) => Format::Numbers,
+        Ok(table) if table.width == 3 && ends_in_turns(table) => Format::Fixed,
         _ if editor::is_model(rows) => Format::Editor,
         _ if width.is_none() => return Ok(None),
         Ok(table) if table.header.len() >= 2 => Format::Owen,

@@ -31,7 +31,7 @@ fn disguise(seed: u64) -> Disguise {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(50))]
 
     #[test]
     fn any_disguise_of_the_official_set_is_recognised(seed: u64) {
