@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Checked, ConstantsError, require};
-use crate::{BeamSettings, FillOrder, Groups, Origin, PieceClasses, PieceRules, Quota, SlipArray};
+use crate::{
+    BeamSettings, Ending, FillOrder, Groups, HoleArray, Origin, PieceClasses, PieceRules, Quota, Restarts,
+    ScoreThresholds, SlipArray,
+};
 
 /// The newest version of the format that this program reads, and the one that it writes.
 pub const VERSION: i64 = 1;
@@ -53,9 +56,13 @@ macro_rules! tables {
 tables! {
     fill_order: FillOrder,
     slip_array: SlipArray,
+    ending: Ending,
+    hole_array: HoleArray,
+    restarts: Restarts,
     quota: Quota,
     piece_rules: PieceRules,
     piece_classes: PieceClasses,
+    score_thresholds: ScoreThresholds,
     groups: Groups,
     beam: BeamSettings,
 }

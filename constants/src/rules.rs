@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Origin;
-use crate::error::{Checked, require_count, require_rising_counts};
+use crate::error::{Checked, require, require_count, require_rising_counts};
 
-/// The least number of useless pieces that must be down.
+/// The least number of a group's worst pieces that must be down.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Quota {
@@ -45,10 +45,12 @@ impl PieceRules {
     }
 }
 
-/// How many of a group's worst pieces are useless, and how many of its best are precious.
+/// How many of a group's worst pieces count towards the quota, how many of them are useless, and
+/// how many of its best are precious.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PieceClasses {
+    pub counted: usize,
     pub useless: usize,
     pub precious: usize,
     #[serde(default)]
@@ -57,7 +59,33 @@ pub struct PieceClasses {
 
 impl PieceClasses {
     pub(crate) fn check(&self) -> Checked {
+        require_count("counted", self.counted)?;
         require_count("useless", self.useless)?;
         require_count("precious", self.precious)
+    }
+}
+
+/// The least score that a flawless partial board must have: its colour value, less a weight for
+/// each good piece that it has spent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScoreThresholds {
+    /// In hundredths.
+    #[serde(default)]
+    pub good_weight: u16,
+    /// The depth of the first threshold.
+    pub from: usize,
+    /// One for each depth, in hundredths.
+    pub least: Vec<i32>,
+    #[serde(default)]
+    pub origin: Origin,
+}
+
+impl ScoreThresholds {
+    pub(crate) fn check(&self) -> Checked {
+        require_count("from", self.from)?;
+        require_count("least", self.from + self.least.len())?;
+        let sane = self.least.iter().all(|least| least.unsigned_abs() <= 100_000_000);
+        require(sane, "least", || "holds a value past the limit of 100000000".to_owned())
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Origin;
-use crate::error::{Checked, require, require_rising_counts};
+use crate::error::{Checked, require, require_count, require_rising_counts};
 
 /// One of two spellings, so that a recovered table is kept as it was stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,5 +36,40 @@ impl SlipArray {
         require(one_spelling, "opens", || "give either `opens` or `allowed`".to_owned())?;
         require_rising_counts("opens", self.opens.iter().flatten().copied())?;
         require_rising_counts("allowed", self.allowed.iter().flatten().copied())
+    }
+}
+
+/// How a search goes on past the end of its slip array, so that it ends with full boards.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ending {
+    /// From this depth a piece may have two slips, and one between two frame pieces.
+    pub from: usize,
+    /// Past that depth and the array's last entry, one more slip opens every so many depths.
+    pub every: usize,
+    #[serde(default)]
+    pub origin: Origin,
+}
+
+impl Ending {
+    pub(crate) fn check(&self) -> Checked {
+        require_count("from", self.from)?;
+        require_count("every", self.every)?;
+        require(self.every > 0, "every", || "must be at least 1".to_owned())
+    }
+}
+
+/// The depth from which the first cell may be left empty, then the second, and so on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HoleArray {
+    pub opens: Vec<usize>,
+    #[serde(default)]
+    pub origin: Origin,
+}
+
+impl HoleArray {
+    pub(crate) fn check(&self) -> Checked {
+        require_rising_counts("opens", self.opens.iter().copied())
     }
 }

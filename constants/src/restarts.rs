@@ -1,0 +1,37 @@
+//! When a try is dropped for a fresh one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Origin;
+use crate::error::{Checked, require, require_count};
+
+/// Each rule is a pair of a depth and a number of nodes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Restarts {
+    /// A try must reach each depth within so many nodes.
+    #[serde(default)]
+    pub reach: Vec<(usize, u64)>,
+    /// After so many nodes, its most visited depth must be at least this one.
+    pub peak: Option<(usize, u64)>,
+    /// It must come back to the depth within every so many nodes.
+    pub progress: Option<(usize, u64)>,
+    /// No try is longer than this many nodes.
+    pub longest: Option<u64>,
+    #[serde(default)]
+    pub origin: Origin,
+}
+
+impl Restarts {
+    pub fn check(&self) -> Checked {
+        for (key, rules) in
+            [("reach", &self.reach[..]), ("peak", self.peak.as_slice()), ("progress", self.progress.as_slice())]
+        {
+            for &(depth, nodes) in rules {
+                require_count(key, depth)?;
+                require(nodes > 0, key, || "needs at least one node".to_owned())?;
+            }
+        }
+        require(self.longest != Some(0), "longest", || "needs at least one node".to_owned())
+    }
+}

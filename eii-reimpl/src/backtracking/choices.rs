@@ -1,0 +1,162 @@
+//! The independent choices that make one backtracker differ from another.
+
+use eii_constants::Restarts;
+use eii_format::Colour;
+use serde::{Deserialize, Serialize};
+
+use super::{Corner, Path, ValueOrder};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Choices {
+    pub kernel: Kernel,
+    pub path: Path,
+    pub values: ValueOrder,
+    pub propagator: Propagator,
+    pub breaks: Breaks,
+    /// Whether the search goes on past its last break, as the constants' `ending` says, and is
+    /// judged by the score of full boards.
+    pub ending: bool,
+    pub pruning: Vec<Prune>,
+    pub restarts: RestartPolicy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kernel {
+    /// Tries every piece on every cell and looks at the board. The oracle of the tests.
+    Plain,
+    /// The fastest kernel that the other choices allow.
+    Tuned,
+}
+
+/// Each level includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Propagator {
+    None,
+    /// Every empty cell must keep a piece that fits.
+    ForwardChecking,
+    /// A piece stays a candidate only while each empty neighbour has one that would match it.
+    ArcConsistency,
+    /// No colour may have more open sides than the unused pieces can meet.
+    ColourSupply,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Breaks {
+    None,
+    Budget(BreakBudget),
+    /// The constants' `slip_array`: one slip a piece, and none between two frame pieces.
+    SlipArray,
+    /// No mismatch, but cells may stay empty as the constants' `hole_array` says.
+    Holes,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BreakBudget {
+    /// The depth from which the first break is allowed, then the second, and so on.
+    pub opens: Vec<usize>,
+    /// The most breaks that placing one piece may make: 1 or 2.
+    #[serde(default = "one")]
+    pub per_piece: u8,
+    /// Whether a join of two frame pieces may break.
+    #[serde(default)]
+    pub frame: bool,
+    /// If given, only pieces in these rows may make a break. The top row is 1.
+    pub rows: Option<Vec<usize>>,
+}
+
+fn one() -> u8 {
+    1
+}
+
+/// A forward pruning. All but the last read their figures from the constants.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Prune {
+    Good,
+    Useless,
+    Precious,
+    Quota,
+    Score,
+    /// The sides of these colours that are down must keep up with straight lines between points
+    /// of depth and count.
+    ColourQuota {
+        colours: Vec<Colour>,
+        points: Vec<(usize, usize)>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RestartPolicy {
+    None,
+    /// The constants' `restarts`.
+    Constants,
+    Rules(Restarts),
+}
+
+impl Default for Choices {
+    /// Strict row-major search.
+    fn default() -> Choices {
+        Choices {
+            kernel: Kernel::Tuned,
+            path: Path::Rows(Corner::TopLeft),
+            values: ValueOrder::Listed,
+            propagator: Propagator::None,
+            breaks: Breaks::None,
+            ending: false,
+            pruning: Vec::new(),
+            restarts: RestartPolicy::None,
+        }
+    }
+}
+
+impl Choices {
+    /// Whether the choices go together, and if not, why not.
+    pub fn check(&self) -> Result<(), String> {
+        let (propagates, dynamic) = (self.propagator != Propagator::None, self.path.is_dynamic());
+        let colour_quotas = self.pruning.iter().filter(|prune| matches!(prune, Prune::ColourQuota { .. })).count();
+        let faults = [
+            (
+                propagates && self.breaks != Breaks::None,
+                "a propagator assumes that every edge matches, so it cannot be combined with breaks",
+            ),
+            (
+                self.kernel == Kernel::Plain && (propagates || dynamic),
+                "the plain kernel has no propagator and needs a fixed path",
+            ),
+            (dynamic && self.breaks == Breaks::Holes, "holes need a fixed path"),
+            (dynamic && self.pruning.contains(&Prune::Score), "score thresholds need a fixed path"),
+            (
+                self.ending && matches!(self.breaks, Breaks::None | Breaks::Holes),
+                "an ending adds mismatches, so it needs a break budget or the slip array",
+            ),
+            (colour_quotas > 1, "only one colour quota can be kept"),
+        ];
+        if let Some((_, reason)) = faults.iter().find(|(fault, _)| *fault) {
+            return Err((*reason).to_owned());
+        }
+        if let Breaks::Budget(budget) = &self.breaks {
+            if !budget.opens.is_sorted() {
+                return Err("breaks.opens must not fall".to_owned());
+            }
+            if !(1..=2).contains(&budget.per_piece) {
+                return Err("breaks.per_piece must be 1 or 2".to_owned());
+            }
+        }
+        for prune in &self.pruning {
+            if let Prune::ColourQuota { points, .. } = prune
+                && !points.is_sorted_by(|a, b| a.0 <= b.0 && a.1 <= b.1)
+            {
+                return Err("the points of a colour quota must not fall".to_owned());
+            }
+        }
+        match &self.restarts {
+            RestartPolicy::Rules(rules) => rules.check().map_err(|error| format!("restarts.{error}")),
+            _ => Ok(()),
+        }
+    }
+}

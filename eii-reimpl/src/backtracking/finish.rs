@@ -1,0 +1,28 @@
+//! A full board at once, for runs too short for the search to reach one.
+
+use eii_format::{Board, Puzzle, Quad, Side};
+
+/// Fills the empty cells one by one, each with the unused piece that matches most.
+pub(crate) fn greedily(puzzle: &Puzzle, mut board: Board) -> Board {
+    let size = puzzle.size();
+    let mut unused: Vec<Quad> = puzzle.pieces().iter().map(|quad| quad.canonical()).collect();
+    let take = |unused: &mut Vec<Quad>, quad: Quad| {
+        let at = unused.iter().position(|&other| other == quad.canonical());
+        unused.swap_remove(at.expect("a search lays each piece once"));
+    };
+    board.placed().for_each(|(_, quad)| take(&mut unused, quad));
+    for cell in 0..size.cells() {
+        if board.cells()[cell].is_some() {
+            continue;
+        }
+        let facing = Side::ALL.map(|side| Some(board.cells()[size.neighbour(cell, side)?]?[side.opposite()]));
+        let turnings = unused.iter().flat_map(|quad| (0..4).map(|turns| quad.turned(turns)));
+        let best = turnings
+            .filter(|&quad| puzzle.fits_rim(cell, quad))
+            .max_by_key(|quad| quad.0.iter().zip(facing).filter(|&(&own, other)| Some(own) == other).count())
+            .expect("a puzzle has a piece for every cell of each kind");
+        take(&mut unused, best);
+        board.set(cell, Some(best));
+    }
+    board
+}

@@ -1,0 +1,131 @@
+//! What each depth of a fixed path reads and writes. An open join keeps its colour in a slot of
+//! the state, as a compiler keeps a variable in a register.
+
+use std::collections::HashMap;
+
+use eii_format::{Colour, Side};
+
+use crate::backtracking::moves::Move;
+use crate::backtracking::plan::Plan;
+use crate::backtracking::score::Fate;
+
+/// What lies beyond one side of a cell when its turn comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Beyond {
+    Rim,
+    Empty,
+    /// One of the first two placed neighbours, by whose colours the table is looked up.
+    Key {
+        may_slip: bool,
+    },
+    /// A third or fourth, which a pass of its own compares.
+    Checked,
+    Pin {
+        colour: Colour,
+        may_slip: bool,
+    },
+    /// A neighbour that answers for the join, as this cell is pinned.
+    Settled,
+}
+
+/// All that a depth's table depends on, but for the try's value order and bans.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub pin: Option<Move>,
+    pub sides: [Beyond; 4],
+    pub most_slips: u8,
+}
+
+impl Shape {
+    pub fn fates(&self) -> [Fate; 4] {
+        self.sides.map(|beyond| match beyond {
+            _ if self.pin.is_some() => Fate::Untouched,
+            Beyond::Rim | Beyond::Settled => Fate::Untouched,
+            Beyond::Empty => Fate::Opens,
+            Beyond::Key { .. } | Beyond::Checked | Beyond::Pin { .. } => Fate::Closes,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub side: usize,
+    pub slot: usize,
+}
+
+pub(super) struct Step {
+    pub shape: Shape,
+    /// The slots of the key sides, clockwise from the top.
+    pub keys: [usize; 2],
+    /// With whether the join may slip.
+    pub checks: Vec<(Link, bool)>,
+    /// The sides that open a join.
+    pub writes: Vec<Link>,
+    pub allowed: u8,
+    /// By side, what the piece adds to its colour's tally.
+    pub tally_changes: [u16; 4],
+}
+
+pub(super) struct Layout {
+    pub steps: Vec<Step>,
+    pub slots: usize,
+}
+
+impl Layout {
+    pub fn new(plan: &Plan) -> Layout {
+        let mut slots = Slots::default();
+        let steps = plan.path.iter().enumerate().map(|(depth, &cell)| step(plan, depth, cell, &mut slots)).collect();
+        Layout { steps, slots: slots.count }
+    }
+}
+
+#[derive(Default)]
+struct Slots {
+    /// By the empty cell and its side.
+    open: HashMap<(usize, Side), usize>,
+    free: Vec<usize>,
+    count: usize,
+}
+
+fn step(plan: &Plan, depth: usize, cell: usize, slots: &mut Slots) -> Step {
+    let pin = plan.pieces.pinned[cell];
+    let (mut keys, mut checks, mut opened) = (Vec::new(), Vec::new(), Vec::new());
+    let sides = Side::ALL.map(|side| {
+        let Some(neighbour) = plan.size().neighbour(cell, side) else { return Beyond::Rim };
+        let may_slip = plan.slips.may_mismatch(depth, cell, neighbour);
+        match (plan.pieces.pinned[neighbour], slots.open.remove(&(cell, side))) {
+            (Some(other), _) if pin.is_none() || neighbour < cell => {
+                Beyond::Pin { colour: plan.pieces.quad(other)[side.opposite()], may_slip }
+            }
+            _ if pin.is_some() => Beyond::Settled,
+            (_, None) => {
+                opened.push((side, neighbour));
+                Beyond::Empty
+            }
+            (_, Some(slot)) => {
+                slots.free.push(slot);
+                if keys.len() < 2 {
+                    keys.push(slot);
+                    return Beyond::Key { may_slip };
+                }
+                checks.push((Link { side: side as usize, slot }, may_slip));
+                Beyond::Checked
+            }
+        }
+    });
+    let mut open = |(side, neighbour): (Side, usize)| {
+        let slot = slots.free.pop().unwrap_or(slots.count);
+        slots.count = slots.count.max(slot + 1);
+        slots.open.insert((neighbour, side.opposite()), slot);
+        Link { side: side as usize, slot }
+    };
+    let shape = Shape { pin, sides, most_slips: plan.slips.per_piece(depth) };
+    Step {
+        keys: [0, 1].map(|nth| keys.get(nth).copied().unwrap_or(0)),
+        checks,
+        writes: opened.into_iter().map(&mut open).collect(),
+        allowed: plan.slips.allowed(depth),
+        tally_changes: shape.fates().map(Fate::change),
+        shape,
+    }
+}

@@ -1,0 +1,234 @@
+//! What a kernel reports to: it counts nodes, keeps the best board, and says when to stop.
+
+use std::cmp::Reverse;
+use std::ops::ControlFlow;
+
+use eii_format::{Board, Quad, verify};
+use serde::Serialize;
+
+use super::breaks::MOST_PER_PIECE;
+use super::finish;
+use super::plan::{Plan, Share};
+use super::restarts::Referee;
+use crate::search::Sink;
+
+/// What a unit did, beyond the boards that it found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Statistics {
+    pub nodes: u64,
+    /// Nodes after which nothing could be placed, so that the search turned back.
+    pub backtracks: u64,
+    pub tries: u64,
+    /// The most cells of the path that were ever dealt with at once.
+    pub greatest_depth: usize,
+    /// The same when the unit ended.
+    pub final_depth: usize,
+    /// How many times the pruning had to be eased.
+    pub easings: usize,
+}
+
+/// One step of a search, for watching it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// A piece goes down, or with `None` the cell is skipped. `slips` are those that this makes.
+    Place {
+        cell: usize,
+        quad: Option<Quad>,
+        slips: u8,
+    },
+    Lift {
+        cell: usize,
+    },
+}
+
+/// Why a kernel was told to return.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    OutOfNodes,
+    Stopped,
+    Dropped,
+}
+
+pub(crate) type Flow = ControlFlow<Halt>;
+
+/// The nodes at one depth, by the slips made before and by those that the placement makes.
+pub(crate) type Transitions = Vec<[u64; MOST_PER_PIECE as usize + 1]>;
+
+/// The pieces on a board, and then the fewer slips the better.
+type Rank = (usize, Reverse<u8>);
+
+/// The referee is asked this many times for each report to the sink.
+const POLLS_PER_REPORT: u64 = 16;
+
+pub(crate) struct Log<'a> {
+    plan: &'a Plan,
+    sink: &'a mut dyn Sink,
+    referee: Referee<'a>,
+    pub statistics: Statistics,
+    limit: u64,
+    poll_interval: u64,
+    polls: u64,
+    next_poll: u64,
+    try_nodes: u64,
+    try_by_depth: Vec<u64>,
+    unreported: Vec<u64>,
+    dealt: u64,
+    /// By depth, the pins that the path has yet to reach.
+    pins_ahead: Vec<usize>,
+    record: Rank,
+    unreported_record: Option<Board>,
+    floor: u32,
+    has_completed: bool,
+    pub events: Option<Vec<Event>>,
+    /// By depth.
+    pub transitions: Option<Vec<Transitions>>,
+}
+
+impl<'a> Log<'a> {
+    pub fn new(plan: &'a Plan, sink: &'a mut dyn Sink, limit: u64, poll_interval: u64) -> Log<'a> {
+        let cells = plan.size().cells();
+        let ahead =
+            |depth: usize| plan.path.iter().skip(depth + 1).filter(|&&cell| plan.pieces.pinned[cell].is_some()).count();
+        Log {
+            plan,
+            floor: sink.floor(),
+            sink,
+            referee: Referee::new(&plan.restarts, plan.size().width()),
+            statistics: Statistics::default(),
+            limit,
+            poll_interval,
+            polls: 0,
+            next_poll: poll_interval,
+            try_nodes: 0,
+            try_by_depth: vec![0; cells],
+            unreported: vec![0; cells],
+            dealt: 0,
+            pins_ahead: (0..cells).map(ahead).collect(),
+            record: (0, Reverse(0)),
+            unreported_record: Some(plan.puzzle.pinned_board()),
+            has_completed: false,
+            events: None,
+            transitions: None,
+        }
+    }
+
+    pub fn start_try(&mut self) {
+        self.statistics.tries += 1;
+        self.referee = Referee::new(&self.plan.restarts, self.plan.size().width());
+        (self.try_nodes, self.dealt) = (0, 0);
+        self.try_by_depth.fill(0);
+    }
+
+    /// The depths that this try has reached.
+    pub fn try_depth(&self) -> usize {
+        self.try_by_depth.iter().take_while(|&&nodes| nodes > 0).count()
+    }
+
+    pub fn nodes_left(&self) -> u64 {
+        self.limit - self.statistics.nodes
+    }
+
+    /// Whether the next node at this depth is one to search.
+    pub fn is_dealt(&mut self, share: Option<Share>, depth: usize) -> bool {
+        share.filter(|share| share.depth == depth).is_none_or(|share| {
+            self.dealt += 1;
+            (self.dealt - 1) % share.hands == share.hand
+        })
+    }
+
+    pub fn event(&mut self, event: Event) {
+        if let Some(events) = &mut self.events {
+            events.push(event);
+        }
+    }
+
+    /// Counts nodes, of which there must be no more than are left.
+    #[inline]
+    pub fn placed(&mut self, depth: usize, nodes: u64) -> Flow {
+        self.statistics.nodes += nodes;
+        self.statistics.final_depth = depth + 1;
+        self.statistics.greatest_depth = self.statistics.greatest_depth.max(depth + 1);
+        self.try_nodes += nodes;
+        self.try_by_depth[depth] += nodes;
+        self.unreported[depth] += nodes;
+        if self.statistics.nodes >= self.next_poll.min(self.limit) { self.poll() } else { Flow::Continue(()) }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Flow {
+        if self.nodes_left() == 0 {
+            return Flow::Break(Halt::OutOfNodes);
+        }
+        self.next_poll = self.statistics.nodes + self.poll_interval;
+        self.polls += 1;
+        if self.polls.is_multiple_of(POLLS_PER_REPORT) {
+            self.report()?;
+        }
+        match self.referee.drops(self.try_nodes, &self.try_by_depth) {
+            true => Flow::Break(Halt::Dropped),
+            false => Flow::Continue(()),
+        }
+    }
+
+    /// Hands the sink the counts and the best partial board, if it has not had them.
+    pub fn report(&mut self) -> Flow {
+        if let Some(board) = self.unreported_record.take() {
+            if self.plan.choices.ending {
+                self.report_finished(board);
+            } else if board.placed().count() >= self.sink.floor() as usize {
+                self.sink.board(board);
+            }
+        }
+        let flow = self.sink.progress(&self.unreported);
+        self.unreported.fill(0);
+        self.floor = self.sink.floor();
+        flow.map_break(|()| Halt::Stopped)
+    }
+
+    /// Stands in for full boards until the search reaches one by itself.
+    fn report_finished(&mut self, partial: Board) {
+        if !self.has_completed {
+            let board = finish::greedily(&self.plan.puzzle, partial);
+            if verify(&self.plan.puzzle, &board).score >= self.sink.floor() {
+                self.sink.board(board);
+            }
+        }
+    }
+
+    /// Whether any node at this depth could be of interest to [`Log::offer`].
+    #[inline]
+    pub fn is_deep(&self, depth: usize) -> bool {
+        depth + 1 + self.pins_ahead[depth] >= self.record.0
+    }
+
+    /// Takes a node's board if it ends the path or is the best yet.
+    #[inline]
+    pub fn offer(&mut self, depth: usize, slips: u8, board: impl FnOnce() -> Board) {
+        let holes = if self.plan.slips.holes { usize::from(slips) } else { 0 };
+        let rank = (depth + 1 + self.pins_ahead[depth] - holes, Reverse(slips));
+        let is_record = rank > self.record;
+        self.record = self.record.max(rank);
+        if depth + 1 == self.try_by_depth.len() {
+            self.has_completed = true;
+            let merit = match self.plan.choices.ending {
+                true => self.plan.size().max_score() - u32::from(slips),
+                false => rank.0 as u32,
+            };
+            if merit >= self.floor {
+                self.sink.board(board());
+                self.floor = self.sink.floor();
+            }
+            if rank == self.record {
+                self.unreported_record = None;
+            }
+        } else if is_record {
+            self.unreported_record = Some(board());
+        }
+    }
+
+    pub fn count_transition(transitions: &mut Transitions, before: u8, made: u8) {
+        let before = usize::from(before);
+        transitions.resize(transitions.len().max(before + 1), Default::default());
+        transitions[before][usize::from(made)] += 1;
+    }
+}

@@ -1,0 +1,98 @@
+//! A backtracker made ready for one puzzle, and the loop of tries that is one unit of work.
+
+use eii_constants::Constants;
+use eii_format::Puzzle;
+
+use super::log::{Flow, Halt, Log};
+use super::plan::Plan;
+use super::restarts::Easing;
+use super::{Choices, Event, Kernel, PlanError, Statistics, kernel};
+use crate::search::{Collector, Engine, Goal, Method, OutOfMemory, Sink, Unit, UnitEnd};
+
+pub struct Backtracker {
+    pub(crate) plan: Plan,
+}
+
+/// A unit is this many of the longest tries, so that few are cut short.
+const TRIES_PER_UNIT: u64 = 4;
+
+impl Backtracker {
+    pub fn new(puzzle: &Puzzle, choices: &Choices, constants: &Constants) -> Result<Backtracker, PlanError> {
+        Ok(Backtracker { plan: Plan::new(puzzle, choices, constants)? })
+    }
+
+    /// The keys of the constants' tables that steer this search.
+    pub fn tables(&self) -> &[&'static str] {
+        &self.plan.tables
+    }
+
+    /// What had to be adapted or made up for this puzzle.
+    pub fn notes(&self) -> &[String] {
+        &self.plan.notes
+    }
+
+    /// The cells in the order in which they are filled, unless the search chooses them.
+    pub fn path(&self) -> Option<&[usize]> {
+        (!self.plan.choices.path.is_dynamic()).then_some(&self.plan.path)
+    }
+
+    /// Runs one unit.
+    pub fn search(&self, unit: &Unit, sink: &mut dyn Sink) -> (UnitEnd, Statistics) {
+        let mut log = Log::new(&self.plan, sink, unit.nodes, kernel::poll_interval(&self.plan));
+        (self.run_tries(unit, self.plan.choices.kernel, &mut log), log.statistics)
+    }
+
+    /// Every piece that a unit places and lifts, one at a time. It is slow, so keep `unit.nodes` small.
+    pub fn events(&self, unit: &Unit) -> Vec<Event> {
+        let mut sink = Collector { floor: u32::MAX, ..Collector::default() };
+        let mut log = Log::new(&self.plan, &mut sink, unit.nodes, kernel::poll_interval(&self.plan));
+        log.events = Some(Vec::new());
+        self.run_tries(unit, Kernel::Plain, &mut log);
+        log.events.unwrap_or_default()
+    }
+
+    pub(crate) fn run_tries(&self, unit: &Unit, kind: Kernel, log: &mut Log) -> UnitEnd {
+        let plan = &self.plan;
+        let (mut rng, mut easing, mut workspace) = (unit.rng(), Easing::default(), kernel::Workspace::default());
+        let end = loop {
+            if log.nodes_left() == 0 {
+                break UnitEnd::Finished;
+            }
+            let rules = plan.draw(unit.index == 0 && log.statistics.tries == 0, easing.ease, &mut rng);
+            log.start_try();
+            match kernel::search(&rules, kind, &mut workspace, log) {
+                Flow::Break(Halt::OutOfNodes) => break UnitEnd::Finished,
+                Flow::Break(Halt::Stopped) => break UnitEnd::Stopped,
+                Flow::Continue(()) if !rules.prunes() => break UnitEnd::Exhausted,
+                Flow::Continue(()) if log.report().is_break() => break UnitEnd::Stopped,
+                Flow::Continue(()) | Flow::Break(Halt::Dropped) => {}
+            }
+            easing.note(log.try_depth(), plan.bounds.horizon().min(plan.size().cells()), plan.scored_depths());
+            log.statistics.easings = easing.ease.pieces.max(easing.ease.score);
+        };
+        let _ = log.report();
+        end
+    }
+}
+
+impl Method for Backtracker {
+    fn goal(&self) -> Goal {
+        if self.plan.choices.ending { Goal::Score } else { Goal::Placed }
+    }
+
+    fn unit_nodes(&self) -> Option<u64> {
+        let restarts = &self.plan.restarts;
+        let longest = restarts.longest.or(restarts.progress.map(|(_, nodes)| nodes));
+        Some(longest.map_or(u64::MAX, |nodes| nodes.saturating_mul(TRIES_PER_UNIT)))
+    }
+
+    fn engine(&self) -> Box<dyn Engine + '_> {
+        Box::new(self)
+    }
+}
+
+impl Engine for &Backtracker {
+    fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, OutOfMemory> {
+        Ok(self.search(unit, sink).0)
+    }
+}

@@ -1,0 +1,113 @@
+//! Pieces in their turnings, and sets of pieces.
+
+use eii_format::{MAX_PIECES, Puzzle, Quad, Side, Size};
+
+/// A piece and its quarter turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Move(pub u16);
+
+pub(crate) const MOVES: usize = 4 * MAX_PIECES;
+
+impl Move {
+    pub fn new(piece: usize, turns: u8) -> Move {
+        Move(4 * piece as u16 + u16::from(turns))
+    }
+
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    pub fn piece(self) -> usize {
+        self.index() / 4
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C, align(32))]
+pub(crate) struct PieceSet(pub [u32; 8]);
+
+impl PieceSet {
+    #[inline(always)]
+    pub fn contains(&self, piece: usize) -> bool {
+        self.0[piece / 32 % 8] >> (piece % 32) & 1 == 1
+    }
+
+    pub fn insert(&mut self, piece: usize) {
+        self.0[piece / 32] |= 1 << (piece % 32);
+    }
+
+    #[inline(always)]
+    pub fn toggled(&self, other: &PieceSet) -> PieceSet {
+        PieceSet(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
+    }
+}
+
+impl FromIterator<usize> for PieceSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(pieces: I) -> PieceSet {
+        let mut set = PieceSet::default();
+        pieces.into_iter().for_each(|piece| set.insert(piece));
+        set
+    }
+}
+
+/// A puzzle's pieces as a search sees them.
+///
+/// Identical pieces are interchangeable, so only the first unused copy is on offer, and placing it
+/// puts the next on offer.
+pub(crate) struct Pieces {
+    quads: Vec<Quad>,
+    /// The distinct turnings of the pieces that are not pinned, as listed.
+    pub free: Vec<Move>,
+    /// By cell.
+    pub pinned: Vec<Option<Move>>,
+    pub next_copy: Vec<Option<usize>>,
+    /// What is on offer at the start, the pinned pieces included.
+    pub offered: PieceSet,
+    /// One more than the highest colour.
+    pub colours: usize,
+}
+
+impl Pieces {
+    pub fn new(puzzle: &Puzzle) -> Pieces {
+        let count = puzzle.pieces().len();
+        let quads: Vec<Quad> = puzzle.pieces().iter().flat_map(|quad| (0..4).map(|turns| quad.turned(turns))).collect();
+        let mut pinned = vec![None; count];
+        for pin in puzzle.pins() {
+            pinned[pin.cell] = Some(Move::new(pin.piece, pin.turns));
+        }
+        let pins: PieceSet = puzzle.pins().iter().map(|pin| pin.piece).collect();
+        let (mut free, mut next_copy, mut offered) = (Vec::new(), vec![None; count], pins);
+        for (piece, &quad) in puzzle.pieces().iter().enumerate().filter(|&(piece, _)| !pins.contains(piece)) {
+            match puzzle.pieces_like(quad).iter().rfind(|&&copy| copy < piece && !pins.contains(copy)) {
+                Some(&earlier) => next_copy[earlier] = Some(piece),
+                None => offered.insert(piece),
+            }
+            let distinct = (0..4).filter(|&turns| quad.turns_to(quad.turned(turns)) == Some(turns));
+            free.extend(distinct.map(|turns| Move::new(piece, turns)));
+        }
+        let colours = 1 + quads.iter().map(|quad| usize::from(quad.0[0])).max().unwrap_or(0);
+        Pieces { quads, free, pinned, next_copy, offered, colours }
+    }
+
+    pub fn count(&self) -> usize {
+        self.pinned.len()
+    }
+
+    pub fn quad(&self, of: Move) -> Quad {
+        self.quads[of.index()]
+    }
+
+    /// What placing or lifting the piece toggles in the set on offer.
+    pub fn toggle(&self, piece: usize) -> PieceSet {
+        [Some(piece), self.next_copy[piece]].into_iter().flatten().collect()
+    }
+}
+
+/// The sides of a cell that lie on the rim.
+pub(crate) fn rim_sides(size: Size, cell: usize) -> usize {
+    Side::ALL.iter().filter(|&&side| size.neighbour(cell, side).is_none()).count()
+}
+
+pub(crate) fn on_frame(size: Size, cell: usize) -> bool {
+    rim_sides(size, cell) > 0
+}

@@ -1,0 +1,302 @@
+//! Choices, constants and a puzzle, resolved into what the kernels need.
+
+use eii_constants::{Constants, Ending, FillOrder, Origin, PieceClasses, Restarts};
+use eii_format::{Board, MAX_PIECES, Puzzle, Side, Size};
+use rand::Rng;
+
+use super::breaks::SlipRules;
+use super::moves::{Move, PieceSet, Pieces};
+use super::pruning::{Classes, Counts, PieceBounds, Quotas, good_count, is_beside_inner_pin};
+use super::restarts::Ease;
+use super::score::ColourScore;
+use super::{BreakBudget, Breaks, Choices, Corner, Path, Prune, RestartPolicy, ValueOrder};
+
+/// Why a method cannot run on a puzzle.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PlanError(pub(crate) String);
+
+/// What all tries of a run have in common.
+pub(crate) struct Plan {
+    pub puzzle: Puzzle,
+    pub choices: Choices,
+    pub pieces: Pieces,
+    /// The cells in order; just the pinned ones where the search chooses the rest.
+    pub path: Vec<usize>,
+    pub budget: BreakBudget,
+    pub ending: Option<Ending>,
+    /// The two together.
+    pub slips: SlipRules,
+    pub bounds: PieceBounds,
+    pub groups: Vec<Classes>,
+    pub score: Option<ColourScore>,
+    /// By depth, as far as the last threshold.
+    pub least_values: Vec<Option<i32>>,
+    pub good_weight: i32,
+    pub restarts: Restarts,
+    /// The tables of the constants that were read.
+    pub tables: Vec<&'static str>,
+    /// What had to be adapted or made up for this puzzle.
+    pub notes: Vec<String>,
+}
+
+/// What one step of easing takes off the score thresholds.
+const SCORE_EASE: i32 = 50;
+
+impl Plan {
+    pub fn new(puzzle: &Puzzle, choices: &Choices, constants: &Constants) -> Result<Plan, PlanError> {
+        choices.check().map_err(PlanError)?;
+        constants.check().map_err(|error| PlanError(error.to_string()))?;
+        let mut reader = Reader { constants, puzzle, tables: Vec::new(), notes: Vec::new() };
+        let path = reader.path(&choices.path)?;
+        let (budget, ending) = reader.slips(choices)?;
+        let slips = SlipRules::new(puzzle.size(), &budget, ending.as_ref(), choices.breaks == Breaks::Holes);
+        let groups = reader.groups(choices)?;
+        let bounds = reader.bounds(&choices.pruning, &path, !groups.is_empty());
+        let mut score = None;
+        let (mut least_values, mut good_weight) = (Vec::new(), 0);
+        if choices.pruning.contains(&Prune::Score)
+            && let Some(thresholds) = reader.read("score_thresholds", &constants.score_thresholds)
+        {
+            let ahead = score.insert(ColourScore::new(puzzle).map_err(PlanError)?).pins_ahead(puzzle, &path);
+            // The value is that of a flawless board, so the thresholds end where slips begin.
+            let end = (thresholds.from + thresholds.least.len()).min(slips.strict_depths());
+            let least = |depth: usize| Some(thresholds.least[depth.checked_sub(thresholds.from)?] + ahead[depth]);
+            (least_values, good_weight) = ((0..end).map(least).collect(), i32::from(thresholds.good_weight));
+        }
+        let restarts = match &choices.restarts {
+            RestartPolicy::None => Restarts::default(),
+            RestartPolicy::Constants => reader.read("restarts", &constants.restarts).cloned().unwrap_or_default(),
+            RestartPolicy::Rules(rules) => rules.clone(),
+        };
+        let Reader { tables, notes, .. } = reader;
+        let (pieces, puzzle, choices) = (Pieces::new(puzzle), puzzle.clone(), choices.clone());
+        Ok(Plan {
+            puzzle,
+            choices,
+            pieces,
+            path,
+            budget,
+            ending,
+            slips,
+            bounds,
+            groups,
+            score,
+            least_values,
+            good_weight,
+            restarts,
+            tables,
+            notes,
+        })
+    }
+
+    pub fn size(&self) -> Size {
+        self.puzzle.size()
+    }
+
+    /// The depths that have a score threshold.
+    pub fn scored_depths(&self) -> std::ops::Range<usize> {
+        self.least_values.iter().position(Option::is_some).map_or(0..0, |first| first..self.least_values.len())
+    }
+
+    /// Draws a group and a value order.
+    pub fn draw(&self, first_try: bool, ease: Ease, rng: &mut impl Rng) -> Rules<'_> {
+        let group = (!self.groups.is_empty()).then(|| rng.random_range(0..self.groups.len() as u32) as usize);
+        self.rules(group, first_try, ease, rng)
+    }
+
+    pub fn rules(&self, group: Option<usize>, first_try: bool, ease: Ease, rng: &mut impl Rng) -> Rules<'_> {
+        let classes = group.map_or_else(Classes::default, |group| self.groups[group].clone());
+        let lowered = |least: &Option<i32>| {
+            least
+                .map(|least| least - SCORE_EASE * ease.score as i32)
+                .filter(|&least| least > -(MAX_PIECES as i32) * self.good_weight)
+        };
+        Rules {
+            plan: self,
+            moves: self.choices.values.moves(&self.pieces, &classes, first_try, rng),
+            quotas: self.bounds.quotas(&self.puzzle, &self.pieces, &self.path, &classes, ease.pieces),
+            least_values: self.least_values.iter().map(lowered).collect(),
+            share: None,
+        }
+    }
+
+    /// The slips that placing a piece makes, if the rules let those joins mismatch. The board holds
+    /// the pins from the start, so their neighbours pay for them.
+    pub fn slips_made(&self, board: &Board, depth: usize, cell: usize, placed: Move) -> Option<u8> {
+        let (quad, pinned) = (self.pieces.quad(placed), &self.pieces.pinned);
+        let mut slips = 0;
+        for side in Side::ALL {
+            let Some(neighbour) = self.size().neighbour(cell, side) else { continue };
+            let paid = pinned[cell].is_some() && (pinned[neighbour].is_none() || neighbour > cell);
+            if !paid && board.cells()[neighbour].is_some_and(|other| other[side.opposite()] != quad[side]) {
+                self.slips.may_mismatch(depth, cell, neighbour).then_some(())?;
+                slips += 1;
+            }
+        }
+        Some(slips)
+    }
+}
+
+/// One try: a plan with its group, its value order and its thresholds fixed.
+pub(crate) struct Rules<'a> {
+    pub plan: &'a Plan,
+    /// In the order in which they are tried.
+    pub moves: Vec<Move>,
+    pub quotas: Quotas,
+    pub least_values: Vec<Option<i32>>,
+    pub share: Option<Share>,
+}
+
+impl Rules<'_> {
+    /// Whether anything but the edges and the slip rules cuts the tree.
+    pub fn prunes(&self) -> bool {
+        let bans = self.quotas.banned.iter().any(|banned| *banned != PieceSet::default());
+        bans || self.quotas.bounds.iter().any(Option::is_some) || self.least_values.iter().any(Option::is_some)
+    }
+
+    /// What the good pieces among these counts take off the score.
+    pub fn good_cost(&self, counts: Counts) -> i32 {
+        self.plan.good_weight * i32::from(good_count(counts))
+    }
+
+    /// The counts after a piece went down at this depth, if the board survives the pruning.
+    pub fn survives(&self, board: &Board, depth: usize, counts: Counts, placed: Move) -> Option<Counts> {
+        let counts = self.quotas.after(depth, counts, placed.piece())?;
+        match (&self.plan.score, self.least_values.get(depth)) {
+            (Some(score), Some(&Some(least))) if score.value(board) - self.good_cost(counts) < least => None,
+            _ => Some(counts),
+        }
+    }
+}
+
+/// A part of the tree: the nodes at one depth are dealt out in turn, and one hand is searched.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Share {
+    pub depth: usize,
+    pub hand: u64,
+    pub hands: u64,
+}
+
+/// Reads the tables that the choices ask for, and makes up for those that a puzzle lacks.
+struct Reader<'a> {
+    constants: &'a Constants,
+    puzzle: &'a Puzzle,
+    tables: Vec<&'static str>,
+    notes: Vec<String>,
+}
+
+impl<'a> Reader<'a> {
+    fn read<T>(&mut self, name: &'static str, table: &'a Option<T>) -> Option<&'a T> {
+        if table.is_some() && !self.tables.contains(&name) {
+            self.tables.push(name);
+        }
+        table.as_ref()
+    }
+
+    fn path(&mut self, path: &Path) -> Result<Vec<usize>, PlanError> {
+        let size = self.puzzle.size();
+        let order = match path.cells(size) {
+            Some(cells) => FillOrder::new(size, cells, Origin::Unstated),
+            None if path.is_dynamic() => return Ok(self.puzzle.pins().iter().map(|pin| pin.cell).collect()),
+            None => match self.read("fill_order", &self.constants.fill_order) {
+                Some(order) => order.clone(),
+                None => {
+                    let teeth = size.height() / 4;
+                    self.notes.push(format!("fill_order: none given, so a comb with teeth of {teeth}"));
+                    return self.path(&Path::Comb { from: Corner::BottomLeft, teeth });
+                }
+            },
+        };
+        order.path(size).map_err(|error| PlanError(format!("the fill order's {error}")))
+    }
+
+    fn slips(&mut self, choices: &Choices) -> Result<(BreakBudget, Option<Ending>), PlanError> {
+        let size = self.puzzle.size();
+        let from = |opens| BreakBudget { opens, per_piece: 1, frame: false, rows: None };
+        let budget = match &choices.breaks {
+            Breaks::None => from(Vec::new()),
+            Breaks::Budget(budget) => budget.clone(),
+            Breaks::SlipArray => from(match self.read("slip_array", &self.constants.slip_array) {
+                Some(array) => array.opening_depths(),
+                None => self.scaled_array("slip_array"),
+            }),
+            Breaks::Holes => from(match self.read("hole_array", &self.constants.hole_array) {
+                Some(array) => array.opens.clone(),
+                None => self.scaled_array("hole_array"),
+            }),
+        };
+        if let Some(row) = budget.rows.iter().flatten().find(|row| !(1..=size.height()).contains(row)) {
+            return Err(PlanError(format!("breaks are allowed in row {row}, which a {size} board does not have")));
+        }
+        let fallback = Ending { from: size.cells() * 15 / 16, every: 1, origin: Origin::Unstated };
+        Ok((budget, choices.ending.then(|| self.read("ending", &self.constants.ending).cloned().unwrap_or(fallback))))
+    }
+
+    /// Verhaard's array, shrunk to the board.
+    fn scaled_array(&mut self, table: &str) -> Vec<usize> {
+        let (cells, official) = (self.puzzle.size().cells(), Size::OFFICIAL.cells());
+        let his = eii_constants::published().slip_array.unwrap_or_default().opening_depths();
+        let count = (his.len() * cells).div_ceil(official);
+        let opens: Vec<usize> = (0..count).map(|nth| his[nth * his.len() / count] * cells / official).collect();
+        self.notes.push(format!("{table}: none given, so Verhaard's slip array scaled to this board: {opens:?}"));
+        opens
+    }
+
+    fn groups(&mut self, choices: &Choices) -> Result<Vec<Classes>, PlanError> {
+        let by_group = |prune: &Prune| !matches!(prune, Prune::ColourQuota { .. });
+        if choices.values != ValueOrder::Groups && !choices.pruning.iter().any(by_group) {
+            return Ok(Vec::new());
+        }
+        let Some(groups) = self.read("groups", &self.constants.groups) else {
+            self.notes.push("groups: none given, so no piece rule applies; `eii anneal` makes some".to_owned());
+            return Ok(Vec::new());
+        };
+        let groups = groups.from_zero();
+        let count = self.puzzle.pieces().len();
+        if groups.iter().flat_map(|group| group.good.iter().chain(&group.bad)).any(|&piece| piece >= count) {
+            return Err(PlanError(format!("the groups name more pieces than this puzzle's {count}")));
+        }
+        let listed = |piece: &usize| groups.iter().any(|group| group.good.contains(piece) || group.bad.contains(piece));
+        let pinned: Vec<usize> = self.puzzle.pins().iter().map(|pin| pin.piece).filter(listed).collect();
+        if !pinned.is_empty() {
+            let numbers = pinned.iter().map(|piece| (piece + 1).to_string()).collect::<Vec<_>>().join(", ");
+            self.notes.push(format!("groups: adapted to the pins by taking pieces {numbers} out of their lists"));
+        }
+        let none = PieceClasses { counted: 0, useless: 0, precious: 0, origin: Origin::Unstated };
+        let sizes = self.read("piece_classes", &self.constants.piece_classes).unwrap_or(&none);
+        Ok(groups.iter().map(|group| Classes::new(self.puzzle, group, sizes)).collect())
+    }
+
+    fn bounds(&mut self, pruning: &[Prune], path: &[usize], has_groups: bool) -> PieceBounds {
+        let mut bounds = PieceBounds::default();
+        for prune in pruning {
+            match prune {
+                Prune::ColourQuota { colours, points } => {
+                    (bounds.colours, bounds.colour_quota) = (colours.clone(), points.clone());
+                }
+                Prune::Quota if has_groups => {
+                    bounds.quota = self.read("quota", &self.constants.quota).map_or(Vec::new(), |it| it.points.clone());
+                }
+                Prune::Good | Prune::Useless | Prune::Precious if has_groups => {
+                    let Some(rules) = self.read("piece_rules", &self.constants.piece_rules) else { continue };
+                    match prune {
+                        Prune::Good => bounds.good_limits = rules.good_limits.clone(),
+                        Prune::Useless => bounds.useless_by = Some(rules.useless_by),
+                        _ => bounds.precious_from = rules.precious_from,
+                    }
+                }
+                _ => {}
+            }
+        }
+        let limited = bounds.good_limits.last().map_or(0, |&(cells, _)| cells);
+        let eased = path.iter().take(limited).filter(|&&cell| is_beside_inner_pin(self.puzzle, cell)).count();
+        if eased > 0 {
+            self.notes.push(format!(
+                "piece_rules: adapted to the pins; each of the {eased} early cells beside one lets one more good \
+                 piece in and lowers the quota by one"
+            ));
+        }
+        bounds
+    }
+}

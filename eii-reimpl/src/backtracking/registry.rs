@@ -1,0 +1,161 @@
+//! The named variants. Each is a record: its parent, the one change, and a line about it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Breaks, Choices, Kernel, Path, Propagator, Prune, RestartPolicy, ValueOrder};
+
+const VERSION: i64 = 1;
+
+/// The longest name, which also ends up in file names and records.
+const LONGEST_NAME: usize = 48;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Variant {
+    pub name: String,
+    /// `None` for the root.
+    pub parent: Option<String>,
+    /// Variants of one family have nodes that cost about the same, so their rates compare.
+    pub family: String,
+    /// The key that differs from the parent.
+    pub change: &'static str,
+    pub note: String,
+    pub choices: Choices,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RegistryError(String);
+
+/// Variants in the order in which they were listed, so each comes after its parent.
+#[derive(Clone, Debug)]
+pub struct Registry {
+    variants: Vec<Variant>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Record {
+    name: String,
+    parent: String,
+    note: String,
+    family: Option<String>,
+    kernel: Option<Kernel>,
+    path: Option<Path>,
+    values: Option<ValueOrder>,
+    propagator: Option<Propagator>,
+    breaks: Option<Breaks>,
+    ending: Option<bool>,
+    pruning: Option<Vec<Prune>>,
+    restarts: Option<RestartPolicy>,
+}
+
+impl Registry {
+    pub fn built_in() -> Registry {
+        let root = Variant {
+            name: "plain".to_owned(),
+            parent: None,
+            family: "baseline".to_owned(),
+            change: "",
+            note: "Strict row-major search with no tables and no tuning".to_owned(),
+            choices: Choices { kernel: Kernel::Plain, ..Choices::default() },
+        };
+        let built_in = Registry { variants: vec![root] }.with_file(include_str!("../../data/variants.toml"));
+        built_in.expect("the built-in variants are sound")
+    }
+
+    /// Adds the variants of a TOML file.
+    pub fn with_file(mut self, text: &str) -> Result<Registry, RegistryError> {
+        let mut file: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
+            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+            RegistryError(format!("line {line}: not TOML: {}", one_line(error.message())))
+        })?;
+        match file.remove("version").and_then(|version| version.as_integer()) {
+            Some(VERSION) => {}
+            Some(newer @ VERSION..) => {
+                return Err(RegistryError(format!("version: {newer} is newer than this program reads ({VERSION})")));
+            }
+            _ => return Err(RegistryError(format!("version: a variant file needs `version = {VERSION}`"))),
+        }
+        let records = file.remove("variant");
+        if let Some(key) = file.keys().next() {
+            return Err(RegistryError(format!("{key}: unknown key")));
+        }
+        let Some(toml::Value::Array(records)) = records else {
+            return Err(RegistryError("the file has no [[variant]]".to_owned()));
+        };
+        for (nth, record) in (1..).zip(records) {
+            let name =
+                record.get("name").and_then(toml::Value::as_str).map_or(format!("{nth}"), |name| format!("{name:?}"));
+            let record = record.try_into().map_err(|error: toml::de::Error| one_line(&error.to_string()));
+            let variant = record.and_then(|record| self.resolve(record));
+            self.variants.push(variant.map_err(|reason| RegistryError(format!("variant {name}: {reason}")))?);
+        }
+        Ok(self)
+    }
+
+    fn resolve(&self, record: Record) -> Result<Variant, String> {
+        let is_word = |text: &str| {
+            (1..=LONGEST_NAME).contains(&text.len())
+                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
+        if !is_word(&record.name) || !record.family.as_deref().is_none_or(is_word) {
+            return Err(format!("a name or a family is 1 to {LONGEST_NAME} letters, digits, `-` and `_`"));
+        }
+        if record.name == "beam" || self.get(&record.name).is_some() {
+            return Err("that name is taken".to_owned());
+        }
+        let parent = self
+            .get(&record.parent)
+            .ok_or_else(|| format!("its parent {:?} is not listed before it", record.parent))?;
+        let mut choices = parent.choices.clone();
+        let mut changes = Vec::new();
+        macro_rules! apply {
+            ($($key:ident),*) => {$(
+                if let Some(value) = record.$key {
+                    choices.$key = value;
+                    changes.push(stringify!($key));
+                }
+            )*};
+        }
+        apply!(kernel, path, values, propagator, breaks, ending, pruning, restarts);
+        choices.check()?;
+        let [change] = changes[..] else {
+            let found = if changes.is_empty() { "none".to_owned() } else { changes.join(" and ") };
+            return Err(format!("a variant makes one change to its parent, and this has {found}"));
+        };
+        let family = record.family.unwrap_or_else(|| parent.family.clone());
+        Ok(Variant {
+            name: record.name,
+            parent: Some(record.parent),
+            family,
+            change,
+            note: one_line(&record.note),
+            choices,
+        })
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Variant> {
+        self.variants.iter().find(|variant| variant.name == name)
+    }
+
+    pub fn variants(&self) -> &[Variant] {
+        &self.variants
+    }
+
+    /// Every variant with the number of its ancestors, each followed by its descendants.
+    pub fn tree(&self) -> Vec<(usize, &Variant)> {
+        let mut tree = Vec::new();
+        let mut waiting = vec![(0, &self.variants[0])];
+        while let Some((level, variant)) = waiting.pop() {
+            tree.push((level, variant));
+            let children = self.variants.iter().rev().filter(|child| child.parent.as_ref() == Some(&variant.name));
+            waiting.extend(children.map(|child| (level + 1, child)));
+        }
+        tree
+    }
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,119 @@
+//! Restarts: a try that starts badly is dropped, and rules that no try can meet are eased.
+
+use eii_constants::Restarts;
+
+/// Counts by depth, each averaged with its neighbours over one row, which removes the saw teeth
+/// that the frame cells cause.
+pub fn smoothed(nodes_by_depth: &[u64], row: usize) -> Vec<f64> {
+    let window = |depth: usize| depth.saturating_sub(row / 2)..(depth + row.div_ceil(2)).min(nodes_by_depth.len());
+    let mean = |depth| nodes_by_depth[window(depth)].iter().map(|&nodes| nodes as f64).sum::<f64>() / row as f64;
+    (0..nodes_by_depth.len()).map(mean).collect()
+}
+
+/// The most visited depth of the [`smoothed`] counts.
+pub fn smoothed_peak(nodes_by_depth: &[u64], row: usize) -> usize {
+    let curve = smoothed(nodes_by_depth, row);
+    (0..curve.len()).rev().max_by(|&a, &b| curve[a].total_cmp(&curve[b])).unwrap_or(0)
+}
+
+/// Holds one try to the restart rules.
+pub(crate) struct Referee<'a> {
+    rules: &'a Restarts,
+    row: usize,
+    /// The visits to the depth of the progress rule, and the node count when they last rose.
+    last_progress: (u64, u64),
+    next_peak_check: u64,
+}
+
+impl Referee<'_> {
+    pub fn new(rules: &Restarts, row: usize) -> Referee<'_> {
+        let next_peak_check = rules.peak.map_or(u64::MAX, |(_, nodes)| nodes);
+        Referee { rules, row, last_progress: (0, 0), next_peak_check }
+    }
+
+    /// Whether the try is to be dropped, with these counts of its own.
+    pub fn drops(&mut self, nodes: u64, by_depth: &[u64]) -> bool {
+        let visits = |depth: usize| by_depth[depth.min(by_depth.len() - 1)];
+        if self.rules.reach.iter().any(|&(depth, within)| nodes >= within && visits(depth) == 0) {
+            return true;
+        }
+        if let Some((depth, every)) = self.rules.peak.filter(|_| nodes >= self.next_peak_check) {
+            self.next_peak_check = nodes.saturating_add(every);
+            if smoothed_peak(by_depth, self.row) < depth {
+                return true;
+            }
+        }
+        if let Some((depth, within)) = self.rules.progress {
+            if visits(depth) > self.last_progress.0 {
+                self.last_progress = (visits(depth), nodes);
+            }
+            if nodes - self.last_progress.1 >= within {
+                return true;
+            }
+        }
+        self.rules.longest.is_some_and(|longest| nodes >= longest)
+    }
+}
+
+/// How far the pruning of a try is loosened.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Ease {
+    pub pieces: usize,
+    pub score: usize,
+}
+
+/// Loosens the pruning by a step whenever many tries in a row have died under it, so that a search
+/// gets through with any groups, pins and order.
+#[derive(Default)]
+pub(crate) struct Easing {
+    pub ease: Ease,
+    failures: usize,
+    /// Those of the failures that the piece rules cannot be blamed for.
+    late_failures: usize,
+}
+
+const PATIENCE: usize = 40;
+
+impl Easing {
+    /// Takes note of a try that placed `reached` pieces, where the piece rules end at depth
+    /// `pieces_end` and the score thresholds, if any, start at `score.start` and end at `score.end`.
+    pub fn note(&mut self, reached: usize, pieces_end: usize, score: std::ops::Range<usize>) {
+        if reached >= pieces_end.max(score.end) {
+            (self.failures, self.late_failures) = (0, 0);
+            return;
+        }
+        self.failures += 1;
+        self.late_failures += usize::from(reached >= pieces_end);
+        if self.failures == PATIENCE {
+            self.ease.pieces += usize::from(self.late_failures < PATIENCE / 4);
+            self.ease.score += usize::from(!score.is_empty());
+            (self.failures, self.late_failures) = (0, 0);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn smoothing_ignores_a_saw_tooth() {
+        let mut counts: Vec<u64> = (0..100u64).map(|depth| 1000 - 10 * depth.abs_diff(60)).collect();
+        counts[20] = 1500;
+        assert_eq!(smoothed_peak(&counts, 5), 60);
+    }
+
+    #[test]
+    fn each_rule_drops_a_try() {
+        let drops = |rules: Restarts, nodes| Referee::new(&rules, 1).drops(nodes, &[1, 9, 2, 0]);
+        let none = Restarts::default;
+        assert!(!drops(none(), u64::MAX - 1));
+        assert!(drops(Restarts { reach: vec![(3, 12)], ..none() }, 12));
+        assert!(!drops(Restarts { reach: vec![(2, 12), (3, 13)], ..none() }, 12));
+        assert!(drops(Restarts { peak: Some((2, 12)), ..none() }, 12));
+        assert!(!drops(Restarts { peak: Some((1, 12)), ..none() }, 12));
+        assert!(drops(Restarts { progress: Some((3, 12)), ..none() }, 12));
+        assert!(!drops(Restarts { progress: Some((2, 12)), ..none() }, 12));
+        assert!(drops(Restarts { longest: Some(12), ..none() }, 12));
+    }
+}
