@@ -24,7 +24,8 @@ fn turned_cell(word: &str) -> Option<Cell> {
 
 fn is_grid_row(row: &Row) -> bool {
     let cells = row.words.iter().filter(|word| turned_cell(word).is_some()).count();
-    cells > 0 && 2 * cells >= row.words.len()
+    // "Page 1/2" is a title.
+    cells >= row.words.len().min(2) && 2 * cells >= row.words.len()
 }
 
 pub fn is_grid(rows: &[Row]) -> bool {

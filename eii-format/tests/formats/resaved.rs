@@ -28,7 +28,7 @@ fn saved_again(format: Format, text: &str) -> Vec<(&'static str, Vec<u8>)> {
     let is_link = matches!(format, Format::Bucas | Format::DevLink);
     let is_json = text.starts_with(['{', '[']);
     if format != Format::Eii && !is_json {
-        texts.push(("title", format!("Eternity II, 16 x 16, saved 2024-03-01\n\n{text}")));
+        texts.push(("title", format!("Eternity II, 16 x 16, saved 2024-03-01\nPage 1/2\n\n{text}")));
         texts.push(("comment", format!("# from Ann's page\n{text}")));
         texts.push((
             "mail",
