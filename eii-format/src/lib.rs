@@ -7,6 +7,7 @@
 mod board;
 mod clean;
 pub mod family;
+pub mod foreign;
 pub mod formats;
 pub mod generate;
 pub mod official;

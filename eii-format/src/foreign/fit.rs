@@ -1,0 +1,64 @@
+//! Works out the rotations of pieces whose cells are known.
+
+use super::CELLS;
+use crate::{GREY, Quad, Side, Size};
+
+/// Enough for a choice to be felt across the patches of mismatches that real boards have.
+const ROUNDS: usize = 8;
+
+/// Far more than the four joins of a piece can make up for.
+const OFF_THE_RIM: i32 = -1000;
+
+/// The turns that fit best, by cell, and the joins that they match.
+///
+/// Each cell tells its neighbours what each of their turns is worth to it (max-sum message
+/// passing). The cells are then settled in order, each in the light of those before it.
+pub fn best_turns(pieces: &[Option<Quad>; CELLS]) -> ([u8; CELLS], u32) {
+    let size = Size::OFFICIAL;
+    let turnings = pieces.map(|piece| [0, 1, 2, 3].map(|turns| piece.unwrap_or_default().turned(turns)));
+    let neighbour = |cell: usize, side: Side| size.neighbour(cell, side).filter(|&other| pieces[other].is_some());
+    let matched = |cell: usize, turns: usize, side: Side, other: usize, theirs: usize| {
+        i32::from(turnings[cell][turns][side] == turnings[other][theirs][side.opposite()])
+    };
+    let rim: [[i32; 4]; CELLS] = std::array::from_fn(|cell| {
+        let fits =
+            |quad: Quad| Side::ALL.iter().all(|&side| (quad[side] == GREY) == size.neighbour(cell, side).is_none());
+        turnings[cell].map(|quad| if fits(quad) { 0 } else { OFF_THE_RIM })
+    });
+    let filled: Vec<_> = (0..CELLS).filter(|&cell| pieces[cell].is_some()).collect();
+
+    // By cell, by the side that it came from, by the cell's turns.
+    let mut heard = [[[0; 4]; 4]; CELLS];
+    for round in 0..ROUNDS {
+        for step in 0..filled.len() {
+            let cell = filled[if round % 2 == 0 { step } else { filled.len() - 1 - step }];
+            let worth: [i32; 4] =
+                std::array::from_fn(|turns| rim[cell][turns] + heard[cell].iter().map(|of| of[turns]).sum::<i32>());
+            for side in Side::ALL {
+                let Some(other) = neighbour(cell, side) else { continue };
+                let mut message = [i32::MIN; 4];
+                for (theirs, best) in message.iter_mut().enumerate() {
+                    for (turns, worth) in worth.iter().enumerate() {
+                        let without_them = worth - heard[cell][side as usize][turns];
+                        *best = (*best).max(without_them + matched(cell, turns, side, other, theirs));
+                    }
+                }
+                let most = message.into_iter().fold(i32::MIN, Ord::max);
+                heard[other][side.opposite() as usize] = message.map(|worth| worth - most);
+            }
+        }
+    }
+
+    let (mut settled, mut score) = ([0; CELLS], 0);
+    for &cell in &filled {
+        let behind = |turns: usize| -> i32 {
+            let join = |side| neighbour(cell, side).map(|other| matched(cell, turns, side, other, settled[other]));
+            join(Side::Up).unwrap_or(0) + join(Side::Left).unwrap_or(0)
+        };
+        let ahead = |turns: usize| heard[cell][Side::Right as usize][turns] + heard[cell][Side::Down as usize][turns];
+        let best = (0..4).max_by_key(|&turns| rim[cell][turns] + behind(turns) + ahead(turns)).unwrap_or(0);
+        score += behind(best) as u32;
+        settled[cell] = best;
+    }
+    (settled.map(|turns| turns as u8), score)
+}

@@ -1,0 +1,185 @@
+//! Finds the stretches of a stream in which 256 evenly spaced fields all differ. That holds for a
+//! board under any order, numbering or mask, and almost never for anything else.
+
+use std::fmt;
+
+use super::CELLS;
+use super::source::Numbers;
+
+/// The most cells that a board may leave empty.
+const MOST_EMPTY: usize = 32;
+
+/// Where in a number the piece (or, piece by piece, its cell) is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    /// Above the low `bits`, once `carry` has made up for an offset that spills out of them.
+    Above {
+        bits: u32,
+        carry: u32,
+    },
+    Tens,
+    BelowThousand,
+    /// A row and a column in two numbers, each counted from `from` and then XORed with `xor`.
+    Coordinates {
+        from: u32,
+        xor: u32,
+    },
+}
+
+impl Field {
+    pub const LOW: Field = Field::above(0);
+
+    pub const fn above(bits: u32) -> Field {
+        Field::Above { bits, carry: 0 }
+    }
+}
+
+/// How the cells lie in a stream: one every `stride` numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spacing {
+    pub stride: usize,
+    pub field: Field,
+}
+
+impl Spacing {
+    /// The family that is tried, the plainest first.
+    pub fn all(numbers: &Numbers) -> Vec<Spacing> {
+        let quarters = (0..4).map(|carry| Field::Above { bits: 2, carry });
+        let mut fields = vec![Field::LOW];
+        let (strides, origins) = match numbers {
+            Numbers::Bits(_, unit) if unit.bits == 8 => (16, 16),
+            Numbers::Bits(_, unit) if unit.is_packed() => {
+                fields.extend(quarters.filter(|_| unit.bits >= 10));
+                fields.extend((unit.bits == 12).then_some(Field::above(4)));
+                (1, 0)
+            }
+            _ => {
+                fields.extend(quarters.chain([3, 4, 8].map(Field::above)).chain([Field::Tens, Field::BelowThousand]));
+                (if matches!(numbers, Numbers::Listed(_)) { 8 } else { 4 }, 16)
+            }
+        };
+        let single = (1..=strides).flat_map(|stride| fields.iter().map(move |&field| Spacing { stride, field }));
+        let pairs = (0..origins).map(|from| (from, 0)).chain((1..origins).map(|xor| (1, xor)));
+        let paired = pairs.flat_map(|(from, xor)| {
+            (2..=4).map(move |stride| Spacing { stride, field: Field::Coordinates { from, xor } })
+        });
+        single.chain(paired).collect()
+    }
+}
+
+impl fmt::Display for Spacing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} a cell", self.stride)?;
+        match self.field {
+            Field::LOW => Ok(()),
+            Field::Above { bits, .. } => write!(f, ", id times {}", 1 << bits),
+            Field::Tens => f.write_str(", id times 10"),
+            Field::BelowThousand => f.write_str(", id in the last three digits"),
+            Field::Coordinates { from, .. } => write!(f, ", row and column from {from}"),
+        }
+    }
+}
+
+/// The slots of a stream from one position on.
+#[derive(Clone, Copy)]
+pub struct Lane<'a> {
+    pub numbers: &'a Numbers<'a>,
+    pub field: Field,
+    pub start: usize,
+    /// The positions from one slot to the next.
+    pub pitch: usize,
+    minus_one: Option<u32>,
+}
+
+impl<'a> Lane<'a> {
+    /// The lanes that between them hold every place where a record can start.
+    pub fn all(numbers: &'a Numbers<'a>, spacing: Spacing) -> impl Iterator<Item = Lane<'a>> {
+        let Spacing { stride, field } = spacing;
+        let pitch = stride * numbers.step();
+        let minus_one = numbers.minus_one().filter(|_| !matches!(field, Field::Coordinates { .. }));
+        let apart = numbers.grain().min(1 << pitch.trailing_zeros());
+        (0..pitch).step_by(apart).map(move |start| Lane { numbers, field, start, pitch, minus_one })
+    }
+
+    #[inline(always)]
+    pub fn number(&self, slot: usize) -> u32 {
+        self.numbers.at(self.start + slot * self.pitch)
+    }
+
+    /// The slot's field modulo 256, which is all that it takes to tell 256 pieces apart.
+    #[inline(always)]
+    pub fn id(&self, slot: usize, number: u32) -> u8 {
+        (match self.field {
+            Field::Above { bits, carry } => number.wrapping_add(carry) >> bits,
+            Field::Tens => number / 10,
+            Field::BelowThousand => number % 1000,
+            Field::Coordinates { from, xor } => {
+                let second = self.numbers.at(self.start + slot * self.pitch + self.numbers.step());
+                (number ^ xor).wrapping_sub(from) << 4 | (second ^ xor).wrapping_sub(from) & 15
+            }
+        }) as u8
+    }
+
+    /// Whether the number could stand for an empty cell.
+    #[inline(always)]
+    pub fn is_blank(&self, number: u32) -> bool {
+        matches!(self.minus_one, Some(minus_one) if number == 0 || number == minus_one)
+    }
+
+    #[inline(always)]
+    fn filled(&self, slot: usize) -> Option<usize> {
+        let number = self.number(slot);
+        if self.is_blank(number) { None } else { Some(usize::from(self.id(slot, number))) }
+    }
+
+    fn slots(&self) -> usize {
+        let taken = if matches!(self.field, Field::Coordinates { .. }) { 2 } else { 1 } * self.numbers.step();
+        self.numbers.end().checked_sub(self.start + taken).map_or(0, |room| room / self.pitch + 1)
+    }
+
+    /// Hands each stretch of 256 different ids to `visit`, as a lane that starts with it, for as
+    /// long as `visit` answers true.
+    pub fn visit_boards(&self, mut visit: impl FnMut(Lane<'a>) -> bool) {
+        let (slots, mut first) = (self.slots(), 0);
+        while first + CELLS <= slots {
+            if let Some(obstacle) = self.obstacle_near_end(first) {
+                first = obstacle + 1;
+                continue;
+            }
+            // One pass settles the next 257 starts, which keeps the worst case linear.
+            let (mut after_last, mut clear_from, mut blanks) = ([0; 256], first, Vec::new());
+            for slot in first..slots.min(first + 2 * CELLS) {
+                let clash = match self.filled(slot) {
+                    Some(id) => std::mem::replace(&mut after_last[id], slot + 1),
+                    None => {
+                        blanks.push(slot + 1);
+                        blanks.iter().rev().nth(MOST_EMPTY).copied().unwrap_or(0)
+                    }
+                };
+                clear_from = clear_from.max(clash);
+                if slot + 1 >= clear_from + CELLS
+                    && !visit(Lane { start: self.start + (slot + 1 - CELLS) * self.pitch, ..*self })
+                {
+                    return;
+                }
+            }
+            first += CELLS + 1;
+        }
+    }
+
+    /// A slot that no board from `first` on can hold. In noise an id repeats within about twenty,
+    /// so looking back from the end of the stretch skips most of the stream.
+    fn obstacle_near_end(&self, first: usize) -> Option<usize> {
+        let (mut seen, mut blanks, mut slot) = ([false; 256], 0, first + CELLS);
+        while slot > first + CELLS - 64 {
+            slot -= 1;
+            match self.filled(slot) {
+                Some(id) if seen[id] => return Some(slot),
+                Some(id) => seen[id] = true,
+                None if blanks == MOST_EMPTY => return Some(slot),
+                None => blanks += 1,
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,144 @@
+//! One member of the family of layouts: trying it on a sample, and reading a file with it.
+
+use std::cmp::Reverse;
+
+use super::arrangement::Arrangement;
+use super::lane::{Field, Lane, Spacing};
+use super::mask::Mask;
+use super::rotations::Place;
+use super::source::{Form, Numbers, Source};
+use super::{Decoded, LEAST_SCORE};
+use crate::official::{self, Clues};
+use crate::{Board, Pin, Puzzle, Quad, VerifiedBoard};
+
+/// The records of a lane from which the place of the rotations is judged.
+const SAMPLE_RECORDS: usize = 4;
+
+pub struct Layout {
+    source: Source,
+    spacing: Spacing,
+    rotations: Option<Place>,
+    /// The first few records.
+    pub sample: Vec<Record>,
+    /// Several layouts may read the same bytes. The least of these says most with least.
+    pub rank: (bool, Reverse<usize>, Reverse<u32>, bool, usize),
+}
+
+/// What a stretch of 256 different pieces turned out to be.
+pub struct Record {
+    /// The pieces by cell of the upright board, however they are turned.
+    pieces: Vec<Option<Quad>>,
+    /// `None` where the record's own rotations are missing or make no board.
+    pub decoded: Option<Decoded>,
+}
+
+impl Record {
+    /// A mask that is off by one swaps a few pieces, so another reading of a record need not be exact.
+    pub fn is_like(&self, other: &Record) -> bool {
+        self.pieces.iter().zip(&other.pieces).filter(|(ours, theirs)| ours != theirs).nth(32).is_none()
+    }
+}
+
+fn arrangements<'a>(
+    numbers: &'a Numbers,
+    source: Source,
+    spacing: Spacing,
+    most: usize,
+) -> Vec<(Lane<'a>, Arrangement)> {
+    let try_masks = !matches!(source.form, Form::Binary { mask, .. } if mask != Mask::NONE);
+    let mut found = Vec::new();
+    for lane in Lane::all(numbers, spacing) {
+        let before = found.len();
+        lane.visit_boards(|stretch| {
+            found.extend(Arrangement::find(&stretch, try_masks).map(|arrangement| (stretch, arrangement)));
+            found.len() - before < most
+        });
+    }
+    found.sort_by_key(|(lane, _)| lane.start);
+    found
+}
+
+impl Layout {
+    /// The layout, if it reads at least one board.
+    pub fn try_on(numbers: &Numbers, source: Source, spacing: Spacing) -> Option<Layout> {
+        let mut sample = arrangements(numbers, source, spacing, SAMPLE_RECORDS);
+        sample.truncate(SAMPLE_RECORDS);
+        let (lane, first) = sample.first()?;
+        // Judged over several records, as the rotations of a like board next door agree nearly as well.
+        let agreement = |place: Place| -> (usize, usize) {
+            let stored = sample.iter().filter_map(|(lane, arrangement)| place.read(lane, arrangement));
+            stored.fold((0, 0), |(whole, sum), stored| {
+                (whole + usize::from(stored.turns.is_some()), sum + stored.agreement)
+            })
+        };
+        let places = Place::all(lane, first.numbering.mask).into_iter().map(|place| (agreement(place), place));
+        let best = places.filter(|((_, sum), _)| *sum > 0).min_by_key(|&(agreement, _)| Reverse(agreement));
+        let rotations = best.map(|(_, place)| place);
+        let explained = 1
+            + usize::from(matches!(rotations, Some(Place::Beside { .. })))
+            + usize::from(matches!(spacing.field, Field::Coordinates { .. }));
+        let rank = (
+            rotations.is_none(),
+            Reverse(best.map_or(sample.len(), |((whole, _), _)| whole)),
+            Reverse(first.score),
+            first.numbering.mask != Mask::NONE,
+            spacing.stride.saturating_sub(explained),
+        );
+        let layout = Layout { source, spacing, rotations, rank, sample: Vec::new() };
+        Some(Layout { sample: layout.records(&sample), ..layout })
+    }
+
+    /// Every record of the file, in order.
+    pub fn read(&self, file: &[u8]) -> Vec<Record> {
+        let numbers = self.source.numbers(file);
+        self.records(&arrangements(&numbers, self.source, self.spacing, usize::MAX))
+    }
+
+    fn records(&self, found: &[(Lane, Arrangement)]) -> Vec<Record> {
+        let puzzle = official::puzzle(Clues::None);
+        found.iter().map(|(lane, arrangement)| self.record(lane, arrangement, &puzzle)).collect()
+    }
+
+    fn record(&self, lane: &Lane, arrangement: &Arrangement, puzzle: &Puzzle) -> Record {
+        let fitted = arrangement.board(&arrangement.turns);
+        let upright = turns_upright(&fitted);
+        let pieces = fitted.turned(upright).cells().iter().map(|quad| quad.map(Quad::canonical)).collect();
+        let decoded = || {
+            let (board, rotations) = match self.rotations {
+                None => (fitted, "worked out, not read from the file".to_owned()),
+                Some(place) => {
+                    let stored = place.read(lane, arrangement)?;
+                    (arrangement.board(&stored.turns?), format!("{place}, {}", stored.describe(upright)))
+                }
+            };
+            let board = VerifiedBoard::new(puzzle, board.turned(upright)).ok()?;
+            let layout = format!(
+                "{}, {}; {} {}; {}; rotations {rotations}",
+                self.source,
+                self.spacing,
+                if arrangement.by_piece { "by piece, cells" } else { "pieces" },
+                arrangement.numbering,
+                arrangement.order.describe(upright),
+            );
+            (board.score() >= LEAST_SCORE).then_some(Decoded {
+                board,
+                layout,
+                rotations_stored: self.rotations.is_some(),
+            })
+        };
+        Record { pieces, decoded: decoded() }
+    }
+}
+
+/// The turns that bring the starter, or else the most clues, onto their cells.
+fn turns_upright(board: &Board) -> u8 {
+    let misplaced = |turns: &u8| {
+        let board = board.turned(*turns);
+        let absent = |clue: Pin| {
+            board.cells()[clue.cell].and_then(|quad| official::pieces()[clue.piece].turns_to(quad)).is_none()
+        };
+        let absent = official::CLUES.map(absent);
+        (absent[0], absent.iter().filter(|&&absent| absent).count())
+    };
+    (0..4).min_by_key(misplaced).unwrap_or(0)
+}

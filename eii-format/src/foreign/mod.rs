@@ -1,0 +1,141 @@
+//! Result files whose layout is not known, such as Verhaard's. `docs/decode.md` lists the family
+//! of layouts that is searched.
+//!
+//! A `source` makes numbers of the file; a `lane` finds 256 different ids among them; an
+//! `arrangement` puts those on cells; `fit` works out the rotations, by which `rotations` then
+//! recognises the stored ones. The verifier has the last word.
+
+mod arrangement;
+mod fit;
+mod lane;
+mod layout;
+mod mask;
+mod notation;
+mod order;
+mod rotations;
+mod source;
+mod survey;
+
+use std::borrow::Cow;
+
+use self::lane::{Field, Spacing};
+use self::layout::{Layout, Record};
+use self::mask::Mask;
+use self::notation::{Armour, Notation};
+use self::source::{Form, Numbers, Source, Unit};
+pub use self::survey::{Survey, entropy};
+use crate::{VerifiedBoard, formats};
+
+const SIDE: usize = 16;
+const CELLS: usize = SIDE * SIDE;
+
+/// The score that proves a reading. Shuffled pieces reach under 200, however they are turned.
+pub const LEAST_SCORE: u32 = 400;
+
+/// Layouts are looked for in this many bytes from the start. Those found then read the whole file.
+pub const SEARCHED_BYTES: usize = 72 << 10;
+
+/// A board of the official pieces, upright.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decoded {
+    pub board: VerifiedBoard,
+    /// How the file holds it, in words.
+    pub layout: String,
+    /// False if the file gave the pieces' cells alone, so that the rotations are the best fit.
+    pub rotations_stored: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    /// Layout by layout, in the order of the file.
+    pub boards: Vec<Decoded>,
+    /// Records whose pieces make a board but whose rotations are cut off or make none.
+    pub damaged: usize,
+}
+
+/// Every board that some layout of the family proves to be in the file.
+pub fn decode(file: &[u8]) -> Reading {
+    let file = without_utf16(file);
+    let head = &file[..file.len().min(SEARCHED_BYTES)];
+    let mut layouts = search(head);
+    layouts.sort_by_key(|layout| layout.rank);
+    let mut records: Vec<Record> = Vec::new();
+    for layout in layouts {
+        let is_new = |record: &Record| !records.iter().any(|known| known.is_like(record));
+        // Most layouts after the first read the same records again, which their samples show.
+        if layout.sample.iter().any(is_new) {
+            let new: Vec<_> = layout.read(&file).into_iter().filter(is_new).collect();
+            records.extend(new);
+        }
+    }
+    let damaged = records.iter().filter(|record| record.decoded.is_none()).count();
+    Reading { boards: records.into_iter().filter_map(|record| record.decoded).collect(), damaged }
+}
+
+/// The layouts that read a board. Masks cost the most, so they are tried only if nothing else reads.
+fn search(head: &[u8]) -> Vec<Layout> {
+    let mut layouts = unmasked_bytes(head, Mask::NONE, None);
+    layouts.extend(text(head, Mask::NONE));
+    if !layouts.is_empty() {
+        return layouts;
+    }
+    let masked_text = mask::likely_for_text(head).into_iter().map(|mask| text(&mask.undo_all(head), mask));
+    let armours = [None].into_iter().chain(Armour::ALL.map(Some));
+    let masked_binary = armours.map(|armour| masked_bytes(head, armour));
+    masked_text.chain(masked_binary).find(|layouts| !layouts.is_empty()).unwrap_or_default()
+}
+
+fn text(text: &[u8], text_mask: Mask) -> Vec<Layout> {
+    let mut layouts = Vec::new();
+    for notation in Notation::ALL {
+        let numbers = Numbers::Listed(notation.numbers(text));
+        layouts.extend(try_spacings(&numbers, Source { text_mask, form: Form::Text(notation) }));
+    }
+    for armour in Armour::ALL {
+        layouts.extend(unmasked_bytes(&armour.bytes(text), text_mask, Some(armour)));
+    }
+    layouts
+}
+
+fn try_spacings(numbers: &Numbers, source: Source) -> Vec<Layout> {
+    Spacing::all(numbers).into_iter().filter_map(|spacing| Layout::try_on(numbers, source, spacing)).collect()
+}
+
+/// A mask on whole numbers is worked out from the board itself, so this finds those too.
+fn unmasked_bytes(bytes: &[u8], text_mask: Mask, armour: Option<Armour>) -> Vec<Layout> {
+    let source = |unit| Source { text_mask, form: Form::Binary { armour, mask: Mask::NONE, unit } };
+    Unit::all().flat_map(|unit| try_spacings(&Numbers::Bits(bytes.into(), unit), source(unit))).collect()
+}
+
+/// A mask on bytes garbles the numbers that straddle them, so each mask has to be tried in turn.
+fn masked_bytes(head: &[u8], armour: Option<Armour>) -> Vec<Layout> {
+    let bytes = armour.map_or(head.to_vec(), |armour| armour.bytes(head));
+    // The ids of one board alone spread over more byte values than this, under any mask.
+    if mask::histogram(&bytes).iter().filter(|&&count| count > 0).count() < 64 {
+        return Vec::new();
+    }
+    let under = |mask: Mask| {
+        let bytes = mask.undo_all(&bytes);
+        let mut layouts = Vec::new();
+        for unit in Unit::all().filter(|unit| unit.is_packed() || (unit.bits > 8 && matches!(mask, Mask::Add(_)))) {
+            let numbers = Numbers::Bits(Cow::Borrowed(&bytes), unit);
+            let source = Source { text_mask: Mask::NONE, form: Form::Binary { armour, mask, unit } };
+            let fields = [0, 2, 4].into_iter().filter(|&bits| bits as usize + 8 <= unit.bits).map(Field::above);
+            layouts.extend(fields.filter_map(|field| Layout::try_on(&numbers, source, Spacing { stride: 1, field })));
+        }
+        layouts
+    };
+    // A mask that is wrong only in the rotations' bits still finds the pieces, so the first is not enough.
+    Mask::all().flat_map(under).collect()
+}
+
+/// UTF-16 text as UTF-8, and anything else as it is: 16-bit ids can begin as UTF-16 does.
+fn without_utf16(file: &[u8]) -> Cow<'_, [u8]> {
+    let decoded = file.iter().take(4).any(|&byte| byte == 0).then(|| formats::text::decode(file).ok()).flatten();
+    let is_plain = |text: &String| text.bytes().filter(|&byte| is_printable(byte)).count() * 10 > text.len() * 9;
+    decoded.filter(is_plain).map_or(file.into(), |text| text.into_bytes().into())
+}
+
+fn is_printable(byte: u8) -> bool {
+    byte.is_ascii_graphic() || byte.is_ascii_whitespace()
+}
