@@ -1,0 +1,117 @@
+//! The piece groups, found by what must be true of them: each is two lists that share no piece
+//! and between them hold all but three.
+//!
+//! `pointed` and `inline` propose where the lists start, `lengths` proves where they end, and
+//! `naming` tells good from bad. `written` reads groups from text.
+
+mod chain;
+mod ids;
+mod inline;
+mod lengths;
+mod naming;
+mod pointed;
+mod series;
+mod written;
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use self::ids::{Ids, PIECES_IN_GROUP};
+use self::lengths::{Proof, Split};
+use self::series::Series;
+pub use self::written::find as find_in_text;
+use crate::candidate::{Candidate, Candidates, Holder, Spelling, Value};
+use crate::image::Image;
+use crate::sequence::WIDTHS;
+
+/// The number of groups in version 1.0.
+pub const KNOWN_COUNT: usize = 60;
+
+/// Where Raphaël Anjou found the group table of version 1.0.
+pub const KNOWN_ADDRESS: u64 = 0x42_b330;
+
+/// Fewer groups in a row than this are not taken for a table.
+const FEWEST_GROUPS: usize = 8;
+
+/// The most series of one kind whose lengths are looked into.
+const MOST_SERIES: usize = 64;
+
+/// A limit on the work was reached.
+struct CutShort;
+
+/// One way to read a series. Of those that share bytes, the highest rank stands.
+struct Reading {
+    candidate: Candidate,
+    region: Range<usize>,
+    rank: (usize, Proof, usize),
+}
+
+pub fn find(image: &Image, found: &mut Candidates) {
+    for width in WIDTHS {
+        let ids = Ids { bytes: image.bytes, width };
+        let mut read_all = |series: Result<Vec<Series>, CutShort>| {
+            found.cut_short |= series.is_err();
+            let mut series = series.unwrap_or_default();
+            series.sort_by_key(|series| Reverse(series.entries.len()));
+            series.iter().take(MOST_SERIES).flat_map(|series| readings(image, ids, series)).collect::<Vec<_>>()
+        };
+        // Where a table points at the lists, their order in memory means nothing.
+        let mut readings = read_all(pointed::series(image, ids));
+        if readings.is_empty() {
+            readings = read_all(inline::series(image, ids));
+        }
+        let outranks = |rival: &Reading, reading: &Reading| {
+            rival.rank > reading.rank
+                && rival.region.start < reading.region.end
+                && reading.region.start < rival.region.end
+        };
+        for reading in readings.iter().filter(|reading| !readings.iter().any(|rival| outranks(rival, reading))) {
+            found.add(reading.candidate.clone());
+        }
+    }
+}
+
+fn readings(image: &Image, ids: Ids, series: &Series) -> Vec<Reading> {
+    let starts = series.entries.iter().flat_map(|entry| [Some(entry.first), entry.second]).flatten();
+    let region = starts.clone().min().unwrap_or(0)..starts.max().unwrap_or(0) + 1;
+    let reading = |split: &Split| {
+        let lists: Vec<_> = series
+            .entries
+            .iter()
+            .zip(&split.first_lengths)
+            .map(|(entry, &length)| series.lists(entry, length, ids.width))
+            .collect();
+        let values: Vec<_> = lists.iter().map(|two| two.clone().map(|span| ids.values(span))).collect();
+        let named = naming::name(&values).filter(|named| named.leaves_out_starter || split.proof == Proof::Both)?;
+        let in_order = lists.iter().flat_map(|two| [named.good, 1 - named.good].map(|side| two[side].clone()));
+        let proven = split.proof != Proof::None;
+        let candidate = Candidate {
+            value: if proven { named.value } else { Value::Unsplit },
+            holder: Holder::Program,
+            offset: series.table_start(image, split.first_field),
+            spans: in_order.flat_map(|list| list.step_by(ids.width)).map(|at| at..at + ids.width).collect(),
+            spelling: Spelling::Binary(ids.width),
+            layout: format!("{}; {}; good list {}", series.layout, split.layout, ["first", "second"][named.good]),
+            doubt: split.doubt.or(named.doubt).map(str::to_owned),
+        };
+        let is_partial = lists.len() != KNOWN_COUNT && has_stray_list(ids, &lists, &region);
+        let candidate =
+            candidate.doubted_if(is_partial, "more lists lie among or beside these, so the table may be damaged");
+        Some(Reading { candidate, region: region.clone(), rank: (lists.len(), split.proof, named.signs) })
+    };
+    lengths::splits(image, ids, series).iter().filter_map(reading).collect()
+}
+
+/// Whether half a list or more lies near the lists and is none of them.
+fn has_stray_list(ids: Ids, lists: &[[Range<usize>; 2]], region: &Range<usize>) -> bool {
+    const HALF_A_LIST: usize = 75;
+    let margin = 3 * PIECES_IN_GROUP * ids.width;
+    let mut ours: Vec<_> = lists.iter().flatten().collect();
+    ours.sort_by_key(|list| list.start);
+    let gap_starts = [region.start.saturating_sub(margin)].into_iter().chain(ours.iter().map(|list| list.end));
+    let gap_ends = ours.iter().map(|list| list.start).chain([region.end + margin]);
+    gap_starts.zip(gap_ends).any(|(start, end)| {
+        (start..(end + 1).saturating_sub(HALF_A_LIST * ids.width))
+            .any(|at| ids.run_length(at, HALF_A_LIST) == HALF_A_LIST)
+    })
+}

@@ -1,0 +1,57 @@
+//! Tables of pointers to the lists: an array of structs, or an array for each field.
+
+use std::collections::BTreeSet;
+
+use super::CutShort;
+use super::chain::{chains, single_chains};
+use super::ids::{Ids, PIECES_IN_GROUP, SHORTEST_LIST};
+use super::series::{Entry, Series};
+use crate::image::Image;
+
+const MOST_POINTERS: usize = 4000;
+const MOST_PAIRS: usize = 20_000;
+
+pub fn series(image: &Image, ids: Ids) -> Result<Vec<Series>, CutShort> {
+    let to_lists = image.pointers().filter(|&(_, target)| ids.run_length(target, SHORTEST_LIST) == SHORTEST_LIST);
+    let mut pointers: Vec<_> = to_lists.take(MOST_POINTERS + 1).map(|(slot, target)| (slot, ids.run(target))).collect();
+    if pointers.len() > MOST_POINTERS {
+        return Err(CutShort);
+    }
+    pointers.sort_by_key(|&(slot, _)| slot);
+    let mut pairs = BTreeSet::new();
+    for (nth, (slot, first)) in pointers.iter().enumerate() {
+        let long_enough =
+            pointers[nth + 1..].iter().filter(|(_, second)| first.ids.len() + second.ids.len() >= PIECES_IN_GROUP);
+        pairs.extend(
+            long_enough
+                .filter(|(_, second)| first.lengths_with(second).next().is_some())
+                .map(|(other, _)| (*slot, *other)),
+        );
+        if pairs.len() > MOST_PAIRS {
+            return Err(CutShort);
+        }
+    }
+    let entry = |slot: usize, second: Option<usize>| {
+        Some(Entry { slot, first: image.target(slot)?, second: second.and_then(|slot| image.target(slot)) })
+    };
+    let two_pointers = chains(&pairs, &pairs).into_iter().map(|chain| Series {
+        layout: format!(
+            "entries of {} bytes, pointers at +0 and +{}",
+            chain[1].0 - chain[0].0,
+            chain[0].1 - chain[0].0
+        ),
+        entries: chain.iter().filter_map(|&(slot, second)| entry(slot, Some(second))).collect(),
+        gap: 0,
+        pointed: true,
+    });
+    let to_whole_groups = pointers.iter().filter(|(_, run)| run.ids.len() == PIECES_IN_GROUP).map(|&(slot, _)| slot);
+    let is_paired = |slot: &usize| pairs.range((*slot, 0)..(slot + 1, 0)).next().is_some();
+    let one_pointer =
+        single_chains(to_whole_groups).into_iter().filter(|chain| !chain.iter().all(is_paired)).map(|chain| Series {
+            layout: format!("entries of {} bytes, a pointer at +0 to both lists", chain[1] - chain[0]),
+            entries: chain.iter().filter_map(|&slot| entry(slot, None)).collect(),
+            gap: 0,
+            pointed: true,
+        });
+    Ok(two_pointers.chain(one_pointer).collect())
+}

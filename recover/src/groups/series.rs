@@ -1,0 +1,51 @@
+//! Where the lists of a possible group table start, before their lengths are known.
+
+use std::ops::Range;
+
+use super::KNOWN_ADDRESS;
+use super::ids::PIECES_IN_GROUP;
+use crate::image::Image;
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// The group's place in the table: its first pointer, or with no pointers its first list.
+    pub slot: usize,
+    pub first: usize,
+    /// `None` if the second list follows the first.
+    pub second: Option<usize>,
+}
+
+pub struct Series {
+    pub entries: Vec<Entry>,
+    /// The bytes between two lists of which one follows the other.
+    pub gap: usize,
+    /// Whether pointers vouch for the start of every list.
+    pub pointed: bool,
+    pub layout: String,
+}
+
+impl Series {
+    pub fn stride(&self) -> usize {
+        self.entries[1].slot - self.entries[0].slot
+    }
+
+    pub fn lists(&self, entry: &Entry, first_length: usize, width: usize) -> [Range<usize>; 2] {
+        let first = entry.first..entry.first + first_length * width;
+        let second = entry.second.unwrap_or(first.end + self.gap);
+        [first, second..second + (PIECES_IN_GROUP - first_length) * width]
+    }
+
+    /// The start of the first entry. Fields of no known use may come before `first_field`, the
+    /// offset from the slot of the first one in use; only a pointer to the table can show that.
+    pub fn table_start(&self, image: &Image, first_field: isize) -> usize {
+        let slot = self.entries[0].slot;
+        let latest = slot.saturating_add_signed(first_field.min(0));
+        let earliest = (slot + 8).saturating_sub(self.stride().min(64));
+        let known = (earliest..latest).find(|&offset| image.address_of(offset) == Some(KNOWN_ADDRESS));
+        let is_list = |offset: &usize| {
+            self.entries.iter().any(|entry| [Some(entry.first), entry.second].contains(&Some(*offset)))
+        };
+        let pointed_at = (earliest..=latest).rev().find(|offset| image.is_pointed_at(*offset) && !is_list(offset));
+        known.or(pointed_at).unwrap_or(latest)
+    }
+}

@@ -1,0 +1,162 @@
+//! Runs the finders over a package, and turns what they prove into constants.
+
+use eii_constants::{Constants, FillOrder, Groups, Location, Origin, OtherTable, Quota, SlipArray, sha256};
+use eii_format::Size;
+
+use crate::candidate::{Candidate, Candidates, Holder, Spelling, Value};
+use crate::image::Image;
+use crate::sequence::Sequence;
+use crate::text::Narrowed;
+use crate::{InputError, Package, groups, order, quota, slips, thresholds};
+
+/// What a package holds. It prints as the report, and serialises as the report's JSON.
+pub struct Recovery<'a> {
+    pub(crate) package: &'a Package,
+    pub(crate) image: Image<'a>,
+    pub(crate) program_sha256: String,
+    pub(crate) groups: Candidates,
+    pub(crate) quota: Candidates,
+    pub(crate) slip_array: Candidates,
+    pub(crate) fill_order: Candidates,
+    /// By their keys under `other` in a constant file.
+    pub(crate) thresholds: Vec<(&'static str, Candidate)>,
+}
+
+/// Searches a package. A sound program that holds no tables is no error.
+pub fn recover(package: &Package) -> Result<Recovery<'_>, InputError> {
+    let mut recovery = Recovery {
+        package,
+        image: Image::parse(&package.program)?,
+        program_sha256: sha256(&package.program),
+        groups: Candidates::default(),
+        quota: Candidates::default(),
+        slip_array: Candidates::default(),
+        fill_order: Candidates::default(),
+        thresholds: Vec::new(),
+    };
+    recovery.search();
+    recovery.settle();
+    // Only a failure is put down to packing, as the signs of it are not certain.
+    match recovery.is_unrelated().then(|| recovery.image.packing()).flatten() {
+        Some(sign) => Err(InputError::Packed(sign)),
+        None => Ok(recovery),
+    }
+}
+
+impl Recovery<'_> {
+    fn search(&mut self) {
+        groups::find(&self.image, &mut self.groups);
+        let mut small_tables = |numbers: &Sequence| {
+            quota::find(numbers, &mut self.quota, &mut self.slip_array);
+            slips::find(numbers, &mut self.slip_array);
+            order::find(numbers, &mut self.fill_order);
+        };
+        Sequence::all_binary(&self.image).for_each(|numbers| small_tables(&numbers));
+        let texts = self.package.texts.iter().enumerate().map(|(index, (_, bytes))| (Holder::Text(index), bytes));
+        for (holder, bytes) in [(Holder::Program, &self.package.program)].into_iter().chain(texts) {
+            for text in Narrowed::all(holder, bytes) {
+                text.lists().for_each(|list| small_tables(&Sequence::Text(list)));
+                groups::find_in_text(text.lists(), &mut self.groups);
+                groups::find_in_text(text.lines(), &mut self.groups);
+            }
+        }
+    }
+
+    /// Weighs the candidates of each table against each other and against the other tables.
+    fn settle(&mut self) {
+        let image = &self.image;
+        let is_at = |candidate: &Candidate, address| {
+            candidate.holder == Holder::Program && image.address_of(candidate.offset) == Some(address)
+        };
+        let has_known_count = |candidate: &Candidate| matches!(&candidate.value, Value::Groups { list, .. } if list.len() == groups::KNOWN_COUNT);
+        self.groups.prefer(has_known_count, "another table has the known number of groups");
+        // One known address may be chance; two make it the build in which Anjou saw the code use them.
+        if self.groups.found().is_some_and(|found| is_at(found, groups::KNOWN_ADDRESS)) {
+            self.quota.prefer(
+                |candidate| is_at(candidate, quota::KNOWN_ADDRESS),
+                "another lies where version 1.0 has its quota",
+            );
+        }
+        // Any program has rising tables. They mean something only beside a table that is eii's own.
+        let is_distinctive =
+            |candidate: &Candidate| candidate.doubt.is_none() && candidate.spelling != Spelling::Binary(1);
+        let is_eii = !self.groups.all.is_empty() || self.quota.all.iter().any(is_distinctive);
+        for table in [&mut self.quota, &mut self.slip_array, &mut self.fill_order] {
+            table.all.retain(|candidate| is_eii && !self.groups.all.iter().any(|groups| candidate.overlaps(groups)));
+        }
+        // The last columns of a comb rise like a slip array.
+        self.slip_array.all.retain(|candidate| !self.fill_order.all.iter().any(|order| candidate.overlaps(order)));
+        if let Some(quota) = self.quota.found() {
+            let tables: Vec<_> = self.tables().into_iter().filter_map(|(_, table)| table.found()).collect();
+            self.thresholds = thresholds::around(image, quota, &tables);
+        }
+    }
+
+    pub(crate) fn tables(&self) -> [(&'static str, &Candidates); 4] {
+        [
+            ("groups", &self.groups),
+            ("quota", &self.quota),
+            ("slip_array", &self.slip_array),
+            ("fill_order", &self.fill_order),
+        ]
+    }
+
+    pub(crate) fn is_unrelated(&self) -> bool {
+        self.tables().iter().all(|(_, table)| table.all.is_empty())
+    }
+
+    pub(crate) fn file_of(&self, candidate: &Candidate) -> &[u8] {
+        match candidate.holder {
+            Holder::Program => &self.package.program,
+            Holder::Text(index) => &self.package.texts[index].1,
+        }
+    }
+
+    pub(crate) fn location(&self, candidate: &Candidate) -> Location {
+        let (file, section, address) = match candidate.holder {
+            Holder::Text(index) => (Some(self.package.texts[index].0.clone()), None, None),
+            Holder::Program => {
+                let section = self.image.section_at(candidate.offset).map(|section| section.name.clone());
+                (None, section, self.image.address_of(candidate.offset))
+            }
+        };
+        let bytes: Vec<u8> =
+            candidate.spans.iter().flat_map(|span| &self.file_of(candidate)[span.clone()]).copied().collect();
+        Location {
+            program_sha256: self.program_sha256.clone(),
+            file,
+            section,
+            address,
+            file_offset: candidate.offset as u64,
+            encoding: format!("{}; {}", candidate.spelling.name(), candidate.layout),
+            sha256: sha256(&bytes),
+        }
+    }
+
+    /// The tables that were found and no others, or `None` if there are none.
+    pub fn constants(&self) -> Option<Constants> {
+        let mut constants = Constants::default();
+        let found = self.tables().into_iter().filter_map(|(name, table)| Some((name, table.found()?)));
+        for (name, candidate) in found.chain(self.thresholds.iter().map(|(name, candidate)| (*name, candidate))) {
+            let origin = Origin::Recovered(self.location(candidate));
+            match candidate.value.clone() {
+                Value::Groups { id_base, list } => constants.groups = Some(Groups { id_base, origin, list }),
+                Value::Quota(points) => constants.quota = Some(Quota { points, origin }),
+                Value::SlipDepths(depths) => constants.slip_array = Some(SlipArray::new(depths, origin)),
+                Value::SlipsByDepth(allowed) => {
+                    constants.slip_array = Some(SlipArray { opens: None, allowed: Some(allowed), origin })
+                }
+                Value::Order { cell_base, cells } => {
+                    constants.fill_order =
+                        Some(FillOrder { cell_base, ..FillOrder::new(Size::OFFICIAL, cells, origin) })
+                }
+                Value::Numbers(numbers) => {
+                    let values = numbers.into_iter().map(|number| number as i64).collect();
+                    constants.other.insert(name.to_owned(), OtherTable { values, origin });
+                }
+                Value::Unsplit => {}
+            }
+        }
+        (constants != Constants::default()).then_some(constants)
+    }
+}
