@@ -3,7 +3,7 @@
 mod check;
 mod convert;
 mod generate;
-mod save;
+pub mod save;
 mod show;
 mod verify;
 

@@ -14,7 +14,7 @@ use eii_format::{Board, Puzzle};
 
 pub use choices::{ChoiceArgs, format_parser};
 pub use pins::PinArgs;
-pub use source::{Source, read_bytes, read_text};
+pub use source::{Source, read_bytes, read_text, read_within};
 
 /// The puzzle to search, with its pins.
 #[derive(Args, Clone, Debug, Default)]

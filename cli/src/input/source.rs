@@ -100,7 +100,7 @@ fn read_text_or_results(path: &Path) -> Result<String> {
 }
 
 /// Past the `usual` limit, what has been read so far decides the real one.
-fn read_within(path: &Path, usual: u64, limit_for: impl Fn(&[u8]) -> u64) -> Result<Vec<u8>> {
+pub fn read_within(path: &Path, usual: u64, limit_for: impl Fn(&[u8]) -> u64) -> Result<Vec<u8>> {
     let name = name_of(path);
     ensure!(!path.is_dir(), "{name} is a folder, not a file");
     let mut source: Box<dyn Read> = match path.to_str() {

@@ -1,59 +1,229 @@
 //! `eii decode`: the boards of result files.
 
+use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use eii_format::formats::eii::{self, Record};
+use eii_format::foreign::{self, Survey};
+use eii_format::formats::eii::{self, HeaderError, Origin, Record};
+use eii_format::formats::{self, Format, text};
+use eii_format::official::{self, Clues};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::files::save::Overwrite;
+use crate::input::{format_parser, read_within};
 use crate::output::{self, Answer, BoardFields, Output};
+use crate::picture;
+
+const MAX_FOREIGN_BYTES: u64 = 64 << 20;
+const MAX_OWN_BYTES: u64 = 1 << 30;
 
 #[derive(Args)]
-pub struct DecodeArgs {
-    /// Result files, or run folders for their *.eii files
+pub struct Decode {
+    /// Result files, run folders for their *.eii files, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Print the boards alone, in this format, and their scores on standard error
+    #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
+    to: Option<Format>,
+    /// Draw each board in the terminal
+    #[arg(long, conflicts_with = "to")]
+    show: bool,
+    /// Write an SVG picture of each board into this folder
+    #[arg(long, value_name = "DIR")]
+    svg: Option<PathBuf>,
+    /// Write a PNG picture of each board into this folder
+    #[arg(long, value_name = "DIR")]
+    png: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
+}
+
+/// All that the files held.
+#[derive(Default)]
+struct Contents {
+    boards: Vec<Found>,
+    problems: Vec<String>,
+    unread: Vec<Unread>,
+}
+
+struct Found {
+    file: String,
+    record: Record,
+    /// For a file that is not in the project's own format: its layout, and whether it holds rotations.
+    foreign: Option<(String, bool)>,
 }
 
 #[derive(Serialize)]
-struct Listed {
+struct Unread {
+    file: String,
+    #[serde(flatten)]
+    survey: Survey,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
     #[serde(flatten)]
     board: BoardFields,
-    file: String,
+    file: &'a str,
     origin: Map<String, Value>,
+    layout: &'a str,
+    rotations_stored: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
 }
 
-#[derive(Default, Serialize)]
-struct Listing {
-    boards: Vec<Listed>,
-    problems: Vec<String>,
+#[derive(Serialize)]
+struct Fields<'a> {
+    boards: Vec<Listed<'a>>,
+    problems: &'a [String],
+    unread: &'a [Unread],
+    pictures: Vec<String>,
 }
 
-pub fn run(args: &DecodeArgs, output: Output) -> Result<Answer> {
-    let (mut listing, mut text) = (Listing::default(), String::new());
-    for path in files_named(&args.files)? {
-        let file = path.display().to_string();
-        let bytes = fs::read(&path).with_context(|| format!("cannot read {file}"))?;
-        for record in eii::read(&String::from_utf8_lossy(&bytes)).with_context(|| file.clone())? {
-            match record {
-                Ok(Record { puzzle, board, origin }) => {
-                    let fields = BoardFields::new(&puzzle, board.board(), board.verdict());
-                    text += &format!("{}\n{}\n", board.verdict().label(), fields.url);
-                    let origin = origin.notes().map(|(key, value)| (key.to_owned(), value.into())).collect();
-                    listing.boards.push(Listed { board: fields, file: file.clone(), origin });
-                }
-                Err(damage) => {
-                    output::warn(format_args!("{file}: {damage}"));
-                    listing.problems.push(format!("{file}: {damage}"));
-                }
+impl Decode {
+    pub fn run(self, output: Output) -> Result<Answer> {
+        let mut contents = Contents::default();
+        for path in files_named(&self.files)? {
+            contents.read(&path)?;
+        }
+        let Contents { boards, problems, unread } = &contents;
+        problems.iter().for_each(output::warn);
+        let pictures = self.save_pictures(boards)?;
+        if output.json {
+            let boards = boards.iter().map(|found| self.listed(found)).collect::<Result<_>>()?;
+            output.result(&Fields { boards, problems, unread, pictures }, "")?;
+        } else {
+            self.print(&contents)?;
+        }
+        Ok(Answer::from(!boards.is_empty() && unread.is_empty()))
+    }
+
+    fn listed<'a>(&self, found: &'a Found) -> Result<Listed<'a>> {
+        let Record { puzzle, board, origin } = &found.record;
+        let written = self.to.map(|format| formats::write(format, puzzle, Some(board.board()), origin)).transpose()?;
+        Ok(Listed {
+            board: BoardFields::new(puzzle, board.board(), board.verdict()),
+            file: &found.file,
+            origin: origin.notes().map(|(key, value)| (key.to_owned(), value.into())).collect(),
+            layout: found.foreign.as_ref().map_or("eii-boards", |(layout, _)| layout),
+            rotations_stored: found.foreign.as_ref().is_none_or(|&(_, stored)| stored),
+            text: written.map(|written| written.text),
+        })
+    }
+
+    fn print(&self, contents: &Contents) -> Result<()> {
+        let print = |text: &str| output::write_stdout(output::printable(text).as_bytes());
+        let caption = |text: &str| {
+            if self.to.is_none() {
+                return print(&format!("{text}\n"));
+            }
+            output::say(text);
+            Ok(())
+        };
+        let mut heading = String::new();
+        for (nth, found) in contents.boards.iter().enumerate() {
+            let (listed, board) = (self.listed(found)?, &found.record.board);
+            let old = std::mem::replace(&mut heading, format!("{}: {}", found.file, listed.layout));
+            if old != heading {
+                caption(&heading)?;
+            }
+            let mut label = format!("{}. {}", nth + 1, board.verdict().label());
+            for (key, value) in found.record.origin.notes() {
+                write!(label, "; {key} {value}")?;
+            }
+            caption(&label)?;
+            if self.show {
+                output::write_stdout(
+                    picture::terminal(board.board(), board.verdict(), &Default::default()).as_bytes(),
+                )?;
+            }
+            print(&format!("{}\n", listed.text.unwrap_or(listed.board.url).trim_end()))?;
+        }
+        for Unread { file, survey } in &contents.unread {
+            caption(&format!("{file}: no known layout reads a board: {survey}. The file may be encrypted."))?;
+        }
+        if contents.boards.is_empty() && contents.unread.is_empty() {
+            caption("no whole board")?;
+        }
+        Ok(())
+    }
+
+    /// Each picture is named by its board's number in the list and its score.
+    fn save_pictures(&self, boards: &[Found]) -> Result<Vec<String>> {
+        let mut planned = Vec::new();
+        for (folder, kind) in [(&self.svg, "svg"), (&self.png, "png")] {
+            let Some(folder) = folder.as_ref().filter(|_| !boards.is_empty()) else { continue };
+            fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+            for (nth, Found { record, .. }) in boards.iter().enumerate() {
+                let path = folder.join(format!("{:04}-{}.{kind}", nth + 1, record.board.score()));
+                self.overwrite.allows([&path])?;
+                planned.push((path, kind, record));
             }
         }
+        for (path, kind, Record { puzzle, board, .. }) in &planned {
+            let options = picture::Options { title: puzzle.name().to_owned(), ..Default::default() };
+            let bytes = match *kind {
+                "svg" => picture::svg(board.board(), board.verdict(), &options).into_bytes(),
+                _ => picture::png(board.board(), board.verdict(), &options)?,
+            };
+            self.overwrite.save(path, &bytes)?;
+        }
+        Ok(planned.iter().map(|(path, ..)| path.display().to_string()).collect())
     }
-    output.result(&listing, if text.is_empty() { "no boards" } else { &text })?;
-    Ok(Answer::from(!listing.boards.is_empty()))
+}
+
+/// The text of a file that starts as the project's own do, whatever its version.
+fn own_text(bytes: &[u8]) -> Option<String> {
+    // A crash can leave zeros in the middle of a file, and the boards around them are still good.
+    let text = text::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).replace('\0', ""));
+    (!matches!(eii::read(&text), Err(HeaderError::NotOurs))).then_some(text)
+}
+
+impl Contents {
+    fn read(&mut self, path: &Path) -> Result<()> {
+        let file = path.display().to_string();
+        let is_own = |bytes: &[u8]| own_text(&bytes[..bytes.len().min(4096)]).is_some();
+        let bytes =
+            read_within(
+                path,
+                MAX_FOREIGN_BYTES,
+                |start| if is_own(start) { MAX_OWN_BYTES } else { MAX_FOREIGN_BYTES },
+            )?;
+        let Some(text) = is_own(&bytes).then(|| own_text(&bytes)).flatten() else {
+            self.search(file, &bytes);
+            return Ok(());
+        };
+        for record in eii::read(&text).with_context(|| file.clone())? {
+            match record {
+                Ok(record) => self.boards.push(Found { file: file.clone(), record, foreign: None }),
+                Err(damage) => self.problems.push(format!("{file}: {damage}")),
+            }
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, file: String, bytes: &[u8]) {
+        let reading = foreign::decode(bytes);
+        if reading.damaged > 0 {
+            let count = reading.damaged;
+            self.problems
+                .push(format!("{file}: records skipped, as their rotations are cut off or make no board: {count}"));
+        }
+        if reading.boards.is_empty() {
+            self.unread.push(Unread { file: file.clone(), survey: Survey::of(bytes) });
+        }
+        let puzzle = Arc::new(official::puzzle(Clues::None));
+        self.boards.extend(reading.boards.into_iter().map(|decoded| Found {
+            file: file.clone(),
+            record: Record { puzzle: Arc::clone(&puzzle), board: decoded.board, origin: Origin::default() },
+            foreign: Some((decoded.layout, decoded.rotations_stored)),
+        }));
+    }
 }
 
 /// The paths, with each folder replaced by its `*.eii` files in the order of their names.

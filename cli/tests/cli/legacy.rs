@@ -1,1 +1,0 @@
-//! `recover` and `decode`.
