@@ -1,16 +1,24 @@
 //! The `eii` command: arguments in, one of three exit statuses out.
 
+mod bench;
 mod files;
 mod input;
+mod interrupt;
 mod legacy;
+mod machine;
+mod manual;
 mod output;
 mod picture;
+mod quantity;
 mod research;
+mod run;
+mod solve;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{Parser, Subcommand};
+use anyhow::{Result, anyhow};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::output::{Answer, Output};
 
@@ -28,25 +36,46 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Search for the best board; with no flags, the official puzzle with five clues for a minute
+    Solve(Box<solve::SolveArgs>),
+    /// Time fixed work on each kernel, and print a signature of its results
+    Bench(bench::BenchArgs),
     #[command(flatten)]
     Files(files::Command),
     #[command(flatten)]
     Legacy(legacy::Command),
     #[command(flatten)]
     Research(research::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 fn run(cli: Cli) -> Result<Answer> {
     let output = Output { json: cli.json };
     match cli.command {
+        Command::Solve(args) => solve::run(&args, output),
+        Command::Bench(args) => bench::run(&args, output),
+        Command::Manual(command) => command.run(Cli::command(), output),
         Command::Files(command) => command.run(output),
         Command::Legacy(command) => command.run(output),
         Command::Research(command) => command.run(output),
     }
 }
 
+/// Reads the arguments. A bad value is a one-line error like any other; the rest is clap's to print.
+fn parse() -> Result<Cli> {
+    Cli::try_parse().map_err(|error| match error.kind() {
+        ErrorKind::InvalidValue | ErrorKind::ValueValidation => {
+            let text = error.render().to_string();
+            let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            anyhow!("{}", cause.split_whitespace().collect::<Vec<_>>().join(" "))
+        }
+        _ => error.exit(),
+    })
+}
+
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match parse().and_then(run) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,

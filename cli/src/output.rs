@@ -55,6 +55,14 @@ pub fn printable(text: impl Display) -> String {
     text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
+/// A large number in three or four figures, as in `12.3 M`.
+pub fn counted(number: f64) -> String {
+    match [(1e12, 'T'), (1e9, 'G'), (1e6, 'M'), (1e3, 'k')].into_iter().find(|&(size, _)| number >= size) {
+        Some((size, unit)) => format!("{:.1} {unit}", number / size),
+        None => format!("{number:.0}"),
+    }
+}
+
 /// Whether the reader of our output went away, as `head` does.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

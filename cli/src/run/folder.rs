@@ -3,9 +3,11 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use eii_format::formats::eii::{self, Damage, Reader, Record};
+use eii_format::{Puzzle, VerifiedBoard};
 
 use crate::output;
 use crate::run::ledger::Ledger;
@@ -68,8 +70,8 @@ impl RunFolder {
         self.ledger.write(&self.path)
     }
 
-    /// Hands over every sound board that the folder holds, and warns of the rest.
-    pub fn read_boards(&self, mut take: impl FnMut(Record, &Path)) -> Result<()> {
+    /// Hands over every board in the folder that is sound for this puzzle, and warns of the rest.
+    pub fn read_boards(&self, puzzle: &Arc<Puzzle>, mut take: impl FnMut(Record, &Path)) -> Result<()> {
         let entries = fs::read_dir(&self.path).with_context(|| format!("cannot read {}", self.path.display()))?;
         let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
         files.retain(|file| file.extension().is_some_and(|extension| extension == "eii"));
@@ -81,7 +83,11 @@ impl RunFolder {
             match Reader::new(lines.map(|line| String::from_utf8_lossy(&line).into_owned())) {
                 Err(error) => warn(&error),
                 Ok(reader) => reader.for_each(|record| match record {
-                    Ok(record) => take(record, &path),
+                    Ok(record) if record.puzzle == *puzzle => take(record, &path),
+                    Ok(Record { board, origin, .. }) => match VerifiedBoard::new(puzzle, board.board().clone()) {
+                        Ok(board) => take(Record { puzzle: Arc::clone(puzzle), board, origin }, &path),
+                        Err(fault) => warn(&format_args!("a board of another puzzle is left out: {fault}")),
+                    },
                     Err(Damage::Torn { .. }) => {}
                     Err(damage) => warn(&damage),
                 }),

@@ -70,8 +70,8 @@ pub struct Stint {
     pub seconds: f64,
     /// Seconds times threads.
     pub core_seconds: f64,
-    /// When it last ran, in seconds since 1970.
-    pub updated: u64,
+    /// When it last ran, as RFC 3339 in UTC.
+    pub updated: String,
     pub nodes_by_depth: Vec<u64>,
 }
 

@@ -3,4 +3,5 @@
 mod files;
 mod legacy;
 mod research;
+mod solve;
 mod support;

@@ -1,6 +1,8 @@
 //! The orders in which the beam fills a board.
 
-use eii_format::Size;
+use std::iter::once;
+
+use eii_format::{Puzzle, Size};
 
 /// One of the eight ways to look at a board: which corner comes first, and which way its rows run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,9 +37,18 @@ pub fn comb(size: Size, corner: Corner, head: usize, teeth: usize) -> Vec<usize>
     let scaled = |count: usize| (count * columns.min(rows) + 8) / 16;
     let head = scaled(head).min(rows);
     let tail = rows.saturating_sub(scaled(teeth)).max(head);
-    let bands = [0..head].into_iter().chain((head..tail).map(|row| row..row + 1)).chain([tail..rows]);
+    let bands = once(0..head).chain((head..tail).map(|row| row..row + 1)).chain(once(tail..rows));
     bands
         .flat_map(|band| (0..columns).flat_map(move |column| band.clone().map(move |row| (row, column))))
         .map(|(row, column)| corner.cell(size, row, column))
         .collect()
+}
+
+/// The view that gets the pins behind it soonest, while choices are still many.
+pub fn best_corner(puzzle: &Puzzle, head: usize, teeth: usize) -> Corner {
+    let lateness = |corner: &Corner| {
+        let order = comb(puzzle.size(), *corner, head, teeth);
+        (0..order.len()).filter(|&depth| puzzle.pins().iter().any(|pin| pin.cell == order[depth])).sum::<usize>()
+    };
+    Corner::all(puzzle.size()).min_by_key(lateness).expect("a board has a longer side")
 }

@@ -7,7 +7,7 @@ use super::state::{NAT, State, Value};
 const SCOUTS: usize = 32;
 
 /// Enough to make any parent look for slips.
-const BOUNDLESS_HOPE: Value = 1 << 20;
+pub const BOUNDLESS_HOPE: Value = 1 << 20;
 
 /// A sample of the beam, each of whose states stands for as many of the whole.
 pub struct Pilot {

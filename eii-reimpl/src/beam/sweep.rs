@@ -7,7 +7,7 @@ use eii_format::Board;
 
 use super::kernel::{BATCH, Context, Kernel, LOWEST, Prices};
 use super::layer::Layer;
-use super::pilot::{Pilot, Wish, sample_size, spread};
+use super::pilot::{BOUNDLESS_HOPE, Pilot, Wish, sample_size, spread};
 use super::plan::Plan;
 use super::state::{STAGE, State, Value, WEIGHT_UNIT, fixed, narrowed};
 use super::stream::{Buffers, Level, Stream, capacity};
@@ -114,13 +114,13 @@ impl Sweep {
         sink: &mut dyn Sink,
     ) -> Result<ControlFlow<()>, OutOfMemory> {
         while self.done < steps {
-            // A single step never comes out empty, as the pilot's own states pass it.
-            for length in [STAGE.min(steps - self.done), 1] {
+            // A careful single step never comes out empty, as the pilot's own states pass it.
+            for (length, careful) in [(STAGE.min(steps - self.done), false), (1, true)] {
                 self.next.reset(capacity(course.width))?;
-                match self.stage(course, length, sink) {
+                match self.stage(course, length, careful, sink) {
                     ControlFlow::Break(()) => return Ok(ControlFlow::Break(())),
                     ControlFlow::Continue(true) => break,
-                    ControlFlow::Continue(false) => {}
+                    ControlFlow::Continue(false) => assert!(!careful, "the beam died"),
                 }
             }
         }
@@ -135,8 +135,9 @@ impl Sweep {
         plan.board(&self.trail.path_to(state, self.last_stage))
     }
 
-    /// Takes the beam `length` steps on, if any state gets that far.
-    fn stage(&mut self, course: Course, length: usize, sink: &mut dyn Sink) -> ControlFlow<(), bool> {
+    /// Takes the beam `length` steps on, if any state gets that far. If `careful`, every parent
+    /// looks for slips, however poor its hopes.
+    fn stage(&mut self, course: Course, length: usize, careful: bool, sink: &mut dyn Sink) -> ControlFlow<(), bool> {
         let steps = &course.plan.steps[self.done..][..length];
         let basis = course.basis((steps[0].depth + steps[length - 1].depth) as f64 / 2.0);
         let prices = course.prices(basis);
@@ -155,7 +156,11 @@ impl Sweep {
         let levels = steps.iter().map(|step| {
             let (context, wish) =
                 (Context { step, tallies: &course.plan.tallies, prices: &prices }, course.wish(step.depth));
-            Level { context, rule: self.pilot.step(self.kernel, context, &wish), width: wish.width, kept: 0, raises: 0 }
+            let mut rule = self.pilot.step(self.kernel, context, &wish);
+            if careful {
+                rule.slip_hope = BOUNDLESS_HOPE;
+            }
+            Level { context, rule, width: wish.width, kept: 0, raises: 0 }
         });
         let (kernel, levels) = (self.kernel, levels.collect());
         self.marks.clear(parents.len());

@@ -61,7 +61,7 @@ pub struct Tallies {
     pub supply: Vec<i16>,
 }
 
-fn runs_along_frame(quad: Quad, side: Side) -> bool {
+pub fn runs_along_frame(quad: Quad, side: Side) -> bool {
     [1, 3].into_iter().any(|turns| quad.turned(turns)[side] == GREY)
 }
 
@@ -161,6 +161,7 @@ impl Tallies {
     }
 
     /// The colour term of a state, from scratch.
+    #[cfg(test)]
     pub fn value(&self, tally: &[u16; TALLIES]) -> Value {
         tally[..SLIPS].iter().map(|&at| self.values[usize::from(at)]).sum()
     }

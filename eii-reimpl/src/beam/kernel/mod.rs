@@ -182,3 +182,14 @@ unsafe fn at<T>(items: &[T], index: usize) -> &T {
     // SAFETY: the caller's promise.
     unsafe { items.get_unchecked(index) }
 }
+
+impl std::str::FromStr for Kernel {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Kernel, String> {
+        let available = Kernel::available();
+        let names: Vec<_> = available.iter().map(Kernel::to_string).collect();
+        let found = names.iter().position(|known| known == name);
+        found.map(|at| available[at]).ok_or_else(|| format!("this processor runs only {}", names.join(", ")))
+    }
+}

@@ -1,0 +1,67 @@
+//! Numbers with units, as people type them.
+
+use std::time::Duration;
+
+/// A length of time, or `None` for `forever`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeLimit(pub Option<Duration>);
+
+pub fn time_limit(text: &str) -> Result<TimeLimit, String> {
+    if text.eq_ignore_ascii_case("forever") {
+        Ok(TimeLimit(None))
+    } else {
+        duration(text).map(|time| TimeLimit(Some(time)))
+    }
+}
+
+/// `90`, `0.5s`, `2h 30m`; a bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|time| !time.is_zero());
+    time.ok_or_else(|| "write a time above zero, such as 60s, 10m or 2h".to_owned())
+}
+
+/// `300000`, `300,000`, `300k` or `3e5`.
+pub fn count(text: &str) -> Result<u64, String> {
+    scaled(text, 1e3).ok_or_else(|| "write a whole number above zero, such as 300000, 300k or 3e5".to_owned())
+}
+
+/// `512M`, `8G` or `8GiB`.
+pub fn bytes(text: &str) -> Result<u64, String> {
+    scaled(text.trim_end_matches(['B', 'b']).trim_end_matches('i'), 1024.0)
+        .ok_or_else(|| "write a size such as 512M or 8G".to_owned())
+}
+
+fn scaled(text: &str, step: f64) -> Option<u64> {
+    let in_threes = text.split(',').skip(1).all(|group| group.len() == 3);
+    let text = text.replace(['_', ','], "").to_ascii_lowercase();
+    let power = ['k', 'm', 'g', 't'].iter().position(|&unit| text.ends_with(unit)).map_or(0, |at| at as i32 + 1);
+    let number = text[..text.len() - usize::from(power > 0)].trim().parse::<f64>().ok()? * step.powi(power);
+    let is_whole = power > 0 || number.fract() == 0.0;
+    (in_threes && is_whole && (1.0..1e19).contains(&number)).then_some(number.round() as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_read_as_people_write_them() {
+        for text in ["300000", "300,000", "300_000", "300k", "0.3M", "3e5"] {
+            assert_eq!(count(text), Ok(300_000), "{text}");
+        }
+        for text in ["", "0", "-5", "1.5", "1,5", "k", "NaN", "inf", "1e30", "é"] {
+            assert!(count(text).is_err(), "{text}");
+        }
+        assert_eq!(bytes("2GiB"), Ok(2 << 30));
+    }
+
+    #[test]
+    fn times_read_as_people_write_them() {
+        for text in ["90", "90s", "1m 30s", "1.5m"] {
+            assert_eq!(time_limit(text), Ok(TimeLimit(Some(Duration::from_secs(90)))), "{text}");
+        }
+        assert_eq!(time_limit("forever"), Ok(TimeLimit(None)));
+        assert!(["0", "-1", "soon", "1e300"].iter().all(|text| time_limit(text).is_err()));
+    }
+}

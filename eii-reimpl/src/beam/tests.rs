@@ -1,0 +1,162 @@
+//! The beam against a naive search, against itself on every kernel, and against values from scratch.
+
+use std::collections::HashSet;
+
+use eii_constants::Curve;
+use eii_format::generate::planted;
+use eii_format::official::{self, Clues};
+use eii_format::{Board, Pin, Side, Size, VerifiedBoard, verify};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::state::fixed;
+use super::sweep::{Course, Sweep};
+use super::*;
+use crate::search::{Collector, Unit};
+
+fn run(beam: &Beam, width: usize) -> Collector {
+    let mut found = Collector::default();
+    beam.engine().run(&Unit { seed: 7, index: 3, width, nodes: 0 }, &mut found).unwrap();
+    found
+}
+
+fn best_score(puzzle: &Puzzle, found: &Collector) -> u32 {
+    let verified = found.boards.iter().map(|board| VerifiedBoard::new(puzzle, board.clone()).unwrap());
+    verified
+        .inspect(|board| assert_eq!(board.verdict().placed, puzzle.size().cells()))
+        .map(|b| b.score())
+        .max()
+        .unwrap()
+}
+
+/// A planted puzzle with up to `pins` pieces pinned wherever they fit the rim, rightly or not.
+fn random_puzzle(rng: &mut Xoshiro256PlusPlus, size: Size, colours: u8, pins: usize) -> Puzzle {
+    let (frame, inner) = (rng.random_range(1..=colours.min(8)), rng.random_range(1..=colours));
+    let mut puzzle = planted(size, frame, inner, rng.random()).unwrap().puzzle;
+    let wanted = rng.random_range(0..=pins);
+    for _ in 0..30 * wanted {
+        let [cell, piece] = [(); 2].map(|()| rng.random_range(0..size.cells()));
+        let more = puzzle.pins().iter().copied().chain([Pin { cell, piece, turns: rng.random_range(0..4) }]);
+        puzzle = puzzle.with_pins(more).ok().filter(|pinned| pinned.pins().len() <= wanted).unwrap_or(puzzle);
+    }
+    puzzle
+}
+
+/// Every full board that keeps the pins and the rim.
+fn naive_boards(puzzle: &Puzzle, board: &mut Board, unused: &mut Vec<usize>, found: &mut HashSet<Board>) {
+    let Some(cell) = board.cells().iter().position(Option::is_none) else {
+        found.insert(board.clone());
+        return;
+    };
+    for nth in 0..unused.len() {
+        let piece = unused.remove(nth);
+        for quad in (0..4).map(|turns| puzzle.pieces()[piece].turned(turns)).filter(|&quad| puzzle.fits_rim(cell, quad))
+        {
+            board.set(cell, Some(quad));
+            naive_boards(puzzle, board, unused, found);
+        }
+        board.set(cell, None);
+        unused.insert(nth, piece);
+    }
+}
+
+#[test]
+fn a_beam_with_room_for_everything_finds_the_boards_of_a_naive_search() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    for (width, height) in [(1, 1), (1, 5), (4, 1), (2, 2), (2, 4), (3, 2), (3, 3)].into_iter().cycle().take(42) {
+        let puzzle = random_puzzle(&mut rng, Size::new(width, height).unwrap(), 4, 2);
+        let is_free = |piece: &usize| puzzle.pins().iter().all(|pin| pin.piece != *piece);
+        let mut expected = HashSet::new();
+        naive_boards(
+            &puzzle,
+            &mut puzzle.pinned_board(),
+            &mut (0..width * height).filter(is_free).collect(),
+            &mut expected,
+        );
+        let keep = expected.iter().map(|board| verify(&puzzle, board).score).max().unwrap().saturating_sub(2);
+        expected.retain(|board| verify(&puzzle, board).score >= keep);
+
+        let settings = BeamSettings { first_slip: 0, first_double_slip: 0, ..BeamSettings::default() };
+        let mut beam = Beam::new(&puzzle, settings, None).unwrap();
+        beam.keep = Some(keep);
+        for kernel in Kernel::available() {
+            beam.kernel = kernel;
+            assert_eq!(
+                run(&beam, 20_000).boards.into_iter().collect::<HashSet<_>>(),
+                expected,
+                "{kernel} on {puzzle:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn all_kernels_give_the_same_full_boards_on_any_shape_with_pins_anywhere() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    let shapes = [(16, 16), (2, 128), (128, 2), (1, 40), (5, 9), (12, 7), (3, 85), (15, 17), (6, 6), (21, 12)];
+    for (nth, (width, height)) in shapes.into_iter().cycle().take(30).enumerate() {
+        let puzzle = random_puzzle(&mut rng, Size::new(width, height).unwrap(), [2, 20, 55][nth % 3], 40);
+        let mut beam = Beam::new(&puzzle, BeamSettings::default(), None).unwrap();
+        let width = [1, 2, 30, 400][nth % 4];
+        beam.kernel = Kernel::PORTABLE;
+        let plain = run(&beam, width);
+        assert!(best_score(&puzzle, &plain) <= puzzle.size().max_score());
+        for kernel in Kernel::available().into_iter().skip(1) {
+            beam.kernel = kernel;
+            assert_eq!(run(&beam, width), plain, "{kernel} on {puzzle:?}");
+        }
+    }
+}
+
+#[test]
+fn values_and_tallies_equal_those_worked_out_from_the_board() {
+    let puzzle = official::puzzle(Clues::Five);
+    let (flat, none) = (Curve(vec![(0, 4.0)]), Curve(vec![(0, 0.0)]));
+    let settings = BeamSettings { slip_cost: flat, weight_share: none, lookahead: 0.0, ..BeamSettings::default() };
+    let beam = Beam::new(&puzzle, settings, None).unwrap();
+    let (plan, mut sweep) = (&beam.plan, Sweep::new(beam.kernel));
+    let course = Course { plan, settings: &beam.settings, weights: &[0; 256], width: 300 };
+    sweep.start(course).unwrap();
+    for steps in [40, 131, 200, 230, 249] {
+        assert!(sweep.advance(course, steps, &mut Collector::default()).unwrap().is_continue());
+        let mut offsets = HashSet::new();
+        for state in sweep.states() {
+            let board = sweep.board(plan, state);
+            let placed: Vec<_> = verify(&puzzle, &board).placements.iter().flatten().map(|at| at.piece).collect();
+            let unused = (0..256).filter(|piece| !placed.contains(piece)).map(|piece| puzzle.pieces()[piece]);
+            let faces_empty =
+                |cell, side| puzzle.size().neighbour(cell, side).is_some_and(|next| board.cells()[next].is_none());
+            let open = board.placed().flat_map(|(cell, quad)| {
+                Side::ALL
+                    .into_iter()
+                    .filter(move |&side| faces_empty(cell, side))
+                    .map(move |side| plan.tallies.label(quad, side))
+            });
+            let mut tally = plan.tallies.count(unused, open);
+            let joins =
+                puzzle.size().joins().filter(|&(a, _, b)| board.cells()[a].and(board.cells()[b]).is_some()).count();
+            tally[state::SLIPS] = joins as u16 - verify(&puzzle, &board).score as u16;
+            assert_eq!(state.tally, tally);
+            offsets.insert(i32::from(state.value) - plan.tallies.value(&tally) + fixed(4.0) * i32::from(state.slips()));
+        }
+        assert_eq!(offsets.len(), 1, "after {steps} steps");
+    }
+}
+
+#[test]
+fn a_narrow_beam_scores_well_and_keeps_near_its_width() {
+    let puzzle = official::puzzle(Clues::Five);
+    let beam = Beam::new(&puzzle, BeamSettings::default(), None).unwrap();
+    let found = run(&beam, 10_000);
+    assert!(best_score(&puzzle, &found) >= 456);
+    let fill = found.nodes() as f64 / (10_000 * beam.nodes_per_width()) as f64;
+    assert!((0.7..1.2).contains(&fill), "{fill}");
+}
+
+#[test]
+fn an_order_with_a_cell_between_three_placed_pieces_is_refused() {
+    let puzzle = planted(Size::new(3, 3).unwrap(), 2, 2, 1).unwrap().puzzle;
+    let frame_first = vec![0, 1, 2, 5, 8, 7, 6, 3, 4];
+    let error = Beam::new(&puzzle, BeamSettings::default(), Some(frame_first)).err();
+    assert_eq!(error, Some(OrderError::Crowded("B2".to_owned()).into()));
+}
