@@ -46,8 +46,27 @@ macro_rules! tables {
                 Ok(())
             }
 
-            pub(crate) fn replace_tables(&mut self, newer: Constants) {
-                $(self.$name = newer.$name.or(self.$name.take());)*
+            /// These tables, with those of `newer` in the place of their namesakes.
+            #[must_use]
+            pub fn with(mut self, newer: Constants) -> Constants {
+                $(self.$name = newer.$name.or(self.$name);)*
+                self
+            }
+
+            /// Gives every table this origin.
+            pub fn set_origin(&mut self, origin: &Origin) {
+                $(if let Some(table) = &mut self.$name {
+                    table.origin = origin.clone();
+                })*
+            }
+
+            /// The tables of these keys and no others.
+            #[must_use]
+            pub fn only(&self, keys: &[&str]) -> Constants {
+                Constants {
+                    $($name: self.$name.as_ref().filter(|_| keys.contains(&stringify!($name))).cloned(),)*
+                    ..Constants::default()
+                }
             }
         }
     };

@@ -31,7 +31,7 @@ impl Sourced {
     pub fn overlay(mut self, file: Constants, name: &str, puzzle: &Puzzle) -> Result<Sourced, ConstantsError> {
         file.check_for(puzzle)?;
         self.overridden.extend(file.origins().into_iter().map(|(table, _)| (table, name.to_owned())));
-        self.constants.replace_tables(file);
+        self.constants = self.constants.with(file);
         Ok(self)
     }
 

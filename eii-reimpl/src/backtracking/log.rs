@@ -72,7 +72,8 @@ pub(crate) struct Log<'a> {
     try_nodes: u64,
     try_by_depth: Vec<u64>,
     unreported: Vec<u64>,
-    dealt: u64,
+    /// The nodes that have come up at the depth where the tree is shared out.
+    pub dealt: u64,
     /// By depth, the pins that the path has yet to reach.
     pins_ahead: Vec<usize>,
     record: Rank,
@@ -105,7 +106,9 @@ impl<'a> Log<'a> {
             dealt: 0,
             pins_ahead: (0..cells).map(ahead).collect(),
             record: (0, Reverse(0)),
-            unreported_record: Some(plan.puzzle.pinned_board()),
+            // A board that is all pins comes up at the end of the path, and must not be counted twice.
+            unreported_record: (plan.puzzle.pins().len() < cells || plan.choices.ending)
+                .then(|| plan.puzzle.pinned_board()),
             has_completed: false,
             events: None,
             transitions: None,
@@ -221,7 +224,7 @@ impl<'a> Log<'a> {
             if rank == self.record {
                 self.unreported_record = None;
             }
-        } else if is_record {
+        } else if is_record && rank.0 < self.try_by_depth.len() {
             self.unreported_record = Some(board());
         }
     }

@@ -1,0 +1,135 @@
+//! Exhaustive counts of solutions, in parts that threads can share out.
+
+use std::ops::{Add, ControlFlow};
+
+use eii_constants::Constants;
+use eii_format::{Board, Pin, Puzzle};
+use serde::Serialize;
+
+use super::kernel::{self, Workspace};
+use super::log::Log;
+use super::moves::rim_sides;
+use super::plan::{Plan, Share};
+use super::restarts::Ease;
+use super::{Breaks, Choices, PlanError, RestartPolicy};
+use crate::search::{Sink, Unit};
+
+/// The tree is dealt out at the first depth that has this many nodes, into this many hands.
+const DEALT_NODES: u64 = 2048;
+const HANDS: u64 = 128;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Count {
+    /// Up to turning the whole board, and with identical pieces interchangeable.
+    pub solutions: u64,
+    pub nodes: u64,
+}
+
+impl Add for Count {
+    type Output = Count;
+
+    fn add(self, other: Count) -> Count {
+        Count { solutions: self.solutions + other.solutions, nodes: self.nodes + other.nodes }
+    }
+}
+
+pub struct Counter {
+    plans: Vec<Plan>,
+    /// A plan, and a share of its tree.
+    parts: Vec<(usize, Option<Share>)>,
+}
+
+impl Counter {
+    pub fn new(puzzle: &Puzzle, choices: &Choices, constants: &Constants) -> Result<Counter, PlanError> {
+        if choices.breaks != Breaks::None || !choices.pruning.is_empty() {
+            return Err(PlanError("a count needs an exact search, with no breaks and no pruning by thresholds".into()));
+        }
+        let choices = Choices { restarts: RestartPolicy::None, ..choices.clone() };
+        let whole = Plan::new(puzzle, &choices, constants)?;
+        let plans = match with_a_corner_pinned(puzzle, &whole.path) {
+            Some(puzzles) => puzzles.iter().map(|it| Plan::new(it, &choices, constants)).collect::<Result<_, _>>()?,
+            None => vec![whole],
+        };
+        let mut parts = Vec::new();
+        for (at, plan) in plans.iter().enumerate() {
+            let nodes_at =
+                |depth| walk(plan, Some(Share { depth, hand: u64::MAX - 1, hands: u64::MAX }), &mut |_| {}).1;
+            match (0..plan.size().cells()).find(|&depth| nodes_at(depth) >= DEALT_NODES) {
+                Some(depth) => parts.extend((0..HANDS).map(|hand| (at, Some(Share { depth, hand, hands: HANDS })))),
+                None => parts.push((at, None)),
+            }
+        }
+        Ok(Counter { plans, parts })
+    }
+
+    pub fn parts(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// Counts one part; the whole is the sum of all. `progress` is told of nodes as they are made.
+    pub fn count(&self, part: usize, progress: &mut dyn FnMut(u64)) -> Count {
+        let (plan, share) = self.parts[part];
+        walk(&self.plans[plan], share, progress).0
+    }
+}
+
+/// Where nothing is pinned, a corner piece that has no twin tells the turnings of a solution
+/// apart: one of them has it on a given corner or, if the board is not square, on one of two.
+fn with_a_corner_pinned(puzzle: &Puzzle, path: &[usize]) -> Option<Vec<Puzzle>> {
+    let size = puzzle.size();
+    (puzzle.pins().is_empty() && size.width().min(size.height()) > 1).then_some(())?;
+    let piece =
+        puzzle.pieces().iter().position(|&quad| quad.grey_sides() == 2 && puzzle.pieces_like(quad).len() == 1)?;
+    let mut corners = path.iter().copied().chain(0..size.cells()).filter(|&cell| rim_sides(size, cell) == 2);
+    let first = corners.next()?;
+    let second =
+        corners.find(|&cell| size.width() != size.height() && cell != first && cell + first != size.cells() - 1);
+    let pinned = |cell| {
+        let turns = (0..4).find(|&turns| puzzle.fits_rim(cell, puzzle.pieces()[piece].turned(turns)))?;
+        puzzle.with_pins([Pin { cell, piece, turns }]).ok()
+    };
+    [first].into_iter().chain(second).map(pinned).collect()
+}
+
+/// The count of one share, and the nodes at the depth where it was dealt.
+fn walk(plan: &Plan, share: Option<Share>, progress: &mut dyn FnMut(u64)) -> (Count, u64) {
+    let mut rules = plan.draw(true, Ease::default(), &mut Unit { seed: 0, index: 0, width: 0, nodes: 0 }.rng());
+    rules.share = share;
+    // Every hand walks the top of the tree, and the first counts it.
+    let first_depth = share.filter(|share| share.hand > 0).map_or(0, |share| share.depth);
+    let mut sink = Solutions { pins: plan.puzzle.pinned_board(), first_depth, count: Count::default(), progress };
+    let mut log = Log::new(plan, &mut sink, u64::MAX, kernel::poll_interval(plan));
+    let _ = kernel::search(&rules, plan.choices.kernel, &mut Workspace::default(), &mut log);
+    let _ = log.report();
+    let dealt = log.dealt;
+    (sink.count, dealt)
+}
+
+struct Solutions<'a> {
+    pins: Board,
+    first_depth: usize,
+    count: Count,
+    progress: &'a mut dyn FnMut(u64),
+}
+
+impl Sink for Solutions<'_> {
+    fn floor(&self) -> u32 {
+        self.pins.size().cells() as u32
+    }
+
+    /// Of the turnings of a solution that keep the pins, the least is counted.
+    fn board(&mut self, board: Board) {
+        let keeps_pins = |other: &Board| {
+            other.size() == board.size() && self.pins.placed().all(|(cell, quad)| other.cells()[cell] == Some(quad))
+        };
+        let mut others = (1..4).map(|turns| board.turned(turns)).filter(keeps_pins);
+        self.count.solutions += u64::from(others.all(|other| board.cells() <= other.cells()));
+    }
+
+    fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()> {
+        let nodes = nodes_by_depth[self.first_depth..].iter().sum();
+        self.count.nodes += nodes;
+        (self.progress)(nodes);
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,80 @@
+//! One run of a study, and the instances of Raphaël Anjou's.
+
+use std::ops::ControlFlow;
+
+use eii_format::official::{self, Clues};
+use eii_format::{Board, Pin, Puzzle, Verdict, verify};
+
+use super::{Backtracker, Statistics};
+use crate::search::{Goal, Method, Sink, Unit, UnitEnd};
+
+/// The pieces, from 1, at the top left, the top right and the bottom left.
+const CORNERS: [[usize; 3]; 10] =
+    [[1, 2, 3], [2, 1, 4], [3, 4, 1], [4, 3, 2], [1, 3, 4], [2, 4, 3], [3, 1, 2], [4, 2, 1], [1, 4, 2], [3, 2, 4]];
+
+/// The official puzzle with its five clues and three corners pinned, in ten ways, by name.
+pub fn corner_instances() -> Vec<(String, Puzzle)> {
+    let puzzle = official::puzzle(Clues::Five);
+    let pin = |(cell, number): (usize, usize)| {
+        let turns = (0..4).find(|&turns| puzzle.fits_rim(cell, puzzle.pieces()[number - 1].turned(turns)));
+        Pin { cell, piece: number - 1, turns: turns.expect("the first four pieces are corners") }
+    };
+    let instance = |numbers: &[usize; 3]| {
+        let pins = puzzle.pins().iter().copied().chain([0, 15, 240].into_iter().zip(*numbers).map(pin));
+        let name = format!("corners-{}{}{}", numbers[0], numbers[1], numbers[2]);
+        (name, puzzle.with_pins(pins).expect("the corners are free"))
+    };
+    CORNERS.iter().map(instance).collect()
+}
+
+/// The best board of a run, as the verifier saw it.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub board: Board,
+    pub verdict: Verdict,
+    /// Joins of two pieces that do not match. A join with an empty cell is none.
+    pub breaks: u32,
+    pub statistics: Statistics,
+    pub exhausted: bool,
+}
+
+impl Trial {
+    /// Searches until the nodes are spent, the puzzle is solved, or `go_on` says no.
+    pub fn run(method: &Backtracker, seed: u64, nodes: u64, go_on: &mut dyn FnMut() -> bool) -> Trial {
+        let puzzle = &method.plan.puzzle;
+        let board = puzzle.pinned_board();
+        let mut best = Best { puzzle, goal: method.goal(), verdict: verify(puzzle, &board), board, go_on };
+        let (end, statistics) = method.search(&Unit { seed, index: 0, width: 0, nodes }, &mut best);
+        let Best { board, verdict, .. } = best;
+        let filled = |cell: usize| board.cells()[cell].is_some();
+        let joins = board.size().joins().filter(|&(a, _, b)| filled(a) && filled(b)).count() as u32;
+        Trial { breaks: joins - verdict.score, board, verdict, statistics, exhausted: end == UnitEnd::Exhausted }
+    }
+}
+
+struct Best<'a> {
+    puzzle: &'a Puzzle,
+    goal: Goal,
+    board: Board,
+    verdict: Verdict,
+    go_on: &'a mut dyn FnMut() -> bool,
+}
+
+impl Sink for Best<'_> {
+    fn floor(&self) -> u32 {
+        // As many pieces may still match better; the same score is no better.
+        self.goal.merit(&self.verdict) + u32::from(self.goal == Goal::Score || self.verdict.is_solution())
+    }
+
+    fn board(&mut self, board: Board) {
+        let verdict = verify(self.puzzle, &board);
+        let rank = |verdict: &Verdict| (self.goal.merit(verdict), verdict.score);
+        if verdict.valid() && verdict.keeps_pins() && rank(&verdict) > rank(&self.verdict) {
+            (self.board, self.verdict) = (board, verdict);
+        }
+    }
+
+    fn progress(&mut self, _: &[u64]) -> ControlFlow<()> {
+        if !self.verdict.is_solution() && (self.go_on)() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}

@@ -1,0 +1,153 @@
+//! Brendan Owen's theory: the size of a strict search, from the colour counts alone.
+//!
+//! The partial boards at a depth are the ways to lay pieces of the right kinds on its cells, times
+//! the chance that so many joins all match when the sides are dealt at random without replacement.
+//! Joins along the frame and the others are dealt apart. All sums are of logarithms, as the counts
+//! overflow any float.
+
+use eii_format::{GREY, MAX_COLOUR, Puzzle, Side};
+use libm::{exp, lgamma, log};
+use serde::Serialize;
+
+use super::moves::rim_sides;
+
+/// Common logarithms of expected counts.
+#[derive(Clone, Debug, Serialize)]
+pub struct Expectation {
+    /// Of the boards with 1 piece, with 2, and so on along the path.
+    pub log10_nodes_by_depth: Vec<f64>,
+    pub log10_nodes: f64,
+    /// Up to turning the whole board. A planted solution comes on top.
+    pub log10_solutions: f64,
+    /// The number of pieces at which there are most boards.
+    pub peak: usize,
+}
+
+fn log_factorial(n: usize) -> f64 {
+    lgamma(n as f64 + 1.0)
+}
+
+/// The ways to draw `drawn` of `n` in order.
+fn log_draws(n: usize, drawn: usize) -> f64 {
+    n.checked_sub(drawn).map_or(f64::NEG_INFINITY, |left| log_factorial(n) - log_factorial(left))
+}
+
+fn log_sum(terms: impl Iterator<Item = f64> + Clone) -> f64 {
+    let greatest = terms.clone().fold(f64::NEG_INFINITY, f64::max);
+    if greatest.is_finite() { greatest + log(terms.map(|term| exp(term - greatest)).sum()) } else { greatest }
+}
+
+/// By the number of joins, the chance that all match. `draws(sides, joins)` is the ways to fill
+/// that many joins from a stock of sides.
+fn log_chances(by_colour: &[[usize; 2]], most_joins: usize, draws: impl Fn([usize; 2], usize) -> f64) -> Vec<f64> {
+    let mut ways = vec![f64::NEG_INFINITY; most_joins + 1];
+    ways[0] = 0.0;
+    for &sides in by_colour.iter().filter(|&&sides| sides != [0, 0]) {
+        let own: Vec<f64> = (0..=most_joins).map(|joins| draws(sides, joins) - log_factorial(joins)).collect();
+        ways = (0..=most_joins).map(|joins| log_sum((0..=joins).map(|mine| own[mine] + ways[joins - mine]))).collect();
+    }
+    let all = [0, 1].map(|way| by_colour.iter().map(|sides| sides[way]).sum());
+    let chance = |joins: usize| ways[joins] + log_factorial(joins) - draws(all, joins);
+    (0..=most_joins).map(|joins| if ways[joins].is_finite() { chance(joins) } else { f64::NEG_INFINITY }).collect()
+}
+
+/// Which of a side's two neighbouring sides is on the rim, if just one is: the side then belongs
+/// to a join along the frame, and faces one way round it.
+fn way_round(side: Side, is_rim: impl Fn(Side) -> bool) -> Option<usize> {
+    let [before, after] = [3, 1].map(|turns| is_rim(Side::ALL[(side as usize + turns) % 4]));
+    (before != after).then_some(usize::from(after))
+}
+
+/// `path` must hold every cell once.
+pub fn expectation(puzzle: &Puzzle, path: &[usize]) -> Expectation {
+    let size = puzzle.size();
+    let (mut frame, mut inner) = ([[0; 2]; MAX_COLOUR as usize + 1], [[0; 2]; MAX_COLOUR as usize + 1]);
+    for quad in puzzle.pieces() {
+        for side in Side::ALL.into_iter().filter(|&side| quad[side] != GREY) {
+            match way_round(side, |side| quad[side] == GREY) {
+                Some(way) => frame[usize::from(quad[side])][way] += 1,
+                None => inner[usize::from(quad[side])][0] += 1,
+            }
+        }
+    }
+    let joins = size.max_score() as usize;
+    let chances = [
+        log_chances(&inner, joins, |[sides, _], joins| log_draws(sides, 2 * joins)),
+        log_chances(&frame, joins, |[left, right], joins| log_draws(left, joins) + log_draws(right, joins)),
+    ];
+
+    let mut down = vec![false; size.cells()];
+    let mut made = [0, 0];
+    let mut put_down = |cell: usize, made: &mut [usize; 2]| {
+        for side in Side::ALL.into_iter().filter(|&side| size.neighbour(cell, side).is_some_and(|other| down[other])) {
+            made[usize::from(way_round(side, |side| size.neighbour(cell, side).is_none()).is_some())] += 1;
+        }
+        down[cell] = true;
+    };
+    let mut unused = [0; 5];
+    puzzle.pieces().iter().for_each(|quad| unused[quad.grey_sides()] += 1);
+    for pin in puzzle.pins() {
+        put_down(pin.cell, &mut made);
+        unused[rim_sides(size, pin.cell)] -= 1;
+    }
+    let free = (size.cells() - puzzle.pins().len()).max(1) as f64;
+    let (repeats, mut layings) = (log_repeats(puzzle), 0.0);
+    let by_depth = path.iter().map(|&cell| {
+        if puzzle.pins().iter().all(|pin| pin.cell != cell) {
+            put_down(cell, &mut made);
+            let kind = rim_sides(size, cell);
+            let turnings = match kind {
+                0 => 4,
+                2 if size.width().min(size.height()) == 1 => 2,
+                _ => 1,
+            };
+            layings += log(f64::from(unused[kind] * turnings)) - repeats / free;
+            unused[kind] -= 1;
+        }
+        layings + chances[0][made[0]] + chances[1][made[1]]
+    });
+    let by_depth: Vec<f64> = by_depth.collect();
+
+    let symmetries: f64 = match (puzzle.pins().is_empty() && size.cells() > 1, size.width() == size.height()) {
+        (true, true) => 4.0,
+        (true, false) => 2.0,
+        (false, _) => 1.0,
+    };
+    let log10 = |natural: f64| natural / std::f64::consts::LN_10;
+    Expectation {
+        log10_nodes: log10(log_sum(by_depth.iter().copied())),
+        log10_solutions: log10(by_depth[by_depth.len() - 1] - log(symmetries)),
+        peak: 1 + (0..by_depth.len()).max_by(|&a, &b| by_depth[a].total_cmp(&by_depth[b])).unwrap_or(0),
+        log10_nodes_by_depth: by_depth.into_iter().map(log10).collect(),
+    }
+}
+
+/// How many layings give the same full board, through identical pieces and symmetric inner ones.
+fn log_repeats(puzzle: &Puzzle) -> f64 {
+    let is_free = |piece: &usize| puzzle.pins().iter().all(|pin| pin.piece != *piece);
+    let repeats = (0..puzzle.pieces().len()).filter(is_free).map(|piece| {
+        let quad = puzzle.pieces()[piece];
+        let copies = puzzle.pieces_like(quad).iter().filter(|&copy| *copy <= piece && is_free(copy)).count();
+        let same_turnings = (0..4).filter(|&turns| quad.grey_sides() < 4 && quad.turned(turns) == quad).count().max(1);
+        log((copies * same_turnings) as f64)
+    });
+    repeats.sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use eii_format::Size;
+    use eii_format::official::{self, Clues};
+
+    use super::*;
+    use crate::backtracking::{Corner, Path};
+
+    #[test]
+    fn the_official_puzzle_has_owens_figures() {
+        let path = Path::Rows(Corner::BottomLeft).cells(Size::OFFICIAL).unwrap();
+        let expected = expectation(&official::puzzle(Clues::One), &path);
+        assert_eq!(expected.peak, 161);
+        // About fifteen thousand solutions keep the starter.
+        assert!((4.0..4.3).contains(&expected.log10_solutions), "{}", expected.log10_solutions);
+    }
+}
