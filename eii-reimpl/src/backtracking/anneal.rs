@@ -30,6 +30,20 @@ pub struct Annealed {
     pub two_by_three: u64,
 }
 
+impl Annealed {
+    pub fn rated(group: Group, counter: &TilingCounter) -> Annealed {
+        let count = |block| counter.count(group.good.iter().copied(), block);
+        Annealed { two_by_two: count(Block::TwoByTwo), two_by_three: count(Block::TwoByThree), group }
+    }
+
+    pub fn count(&self, block: Block) -> u64 {
+        match block {
+            Block::TwoByTwo => self.two_by_two,
+            Block::TwoByThree => self.two_by_three,
+        }
+    }
+}
+
 /// The temperatures, as shares of the blocks that a piece of the kind is in.
 const HOTTEST: f64 = 0.05;
 const COLDEST: f64 = 0.002;
@@ -104,9 +118,7 @@ impl<'a> Annealer<'a> {
                 > 0
             {}
         }
-        let group = self.ranked(&group, kinds);
-        let count = |block| self.counter.count(group.good.iter().copied(), block);
-        Annealed { two_by_two: count(Block::TwoByTwo), two_by_three: count(Block::TwoByThree), group }
+        Annealed::rated(self.ranked(&group, kinds), &self.counter)
     }
 
     fn cool(&self, group: &mut Tilings, kinds: &mut [(Vec<usize>, usize)], rng: &mut impl Rng) {

@@ -42,6 +42,11 @@ pub enum Path {
 }
 
 impl Path {
+    /// Rows, or columns if they are shorter, which keeps the fewest joins open.
+    pub fn short_scan(size: Size) -> Path {
+        Path::Comb { from: Corner::TopLeft, teeth: if size.width() > size.height() { size.height() } else { 0 } }
+    }
+
     /// The cells in order, unless the search or the constants choose them.
     pub fn cells(&self, size: Size) -> Option<Vec<usize>> {
         Some(match self {

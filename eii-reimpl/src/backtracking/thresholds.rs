@@ -13,7 +13,6 @@ use crate::search::Unit;
 /// each depth. A larger population and a smaller growth make them stricter.
 #[derive(Clone, Debug)]
 pub struct Pilot {
-    pub depths: std::ops::Range<usize>,
     pub population: usize,
     pub growth: f64,
     /// What each good piece takes off the score, in hundredths.
@@ -24,33 +23,33 @@ pub struct Pilot {
 }
 
 impl Pilot {
-    /// Thresholds for a method and the rest of its constants. `ran` is called after each run.
+    /// Thresholds up to the first slip, for a method and the rest of its constants. `ran` is told
+    /// how many runs are done.
     pub fn thresholds(
         &self,
         puzzle: &Puzzle,
         choices: &Choices,
         constants: &Constants,
-        mut ran: impl FnMut(),
+        mut ran: impl FnMut(u64),
     ) -> Result<ScoreThresholds, PlanError> {
         if !choices.pruning.contains(&Prune::Score) {
             return Err(PlanError("this method has no score thresholds".to_owned()));
         }
         let mut thresholds = ScoreThresholds {
             good_weight: self.good_weight,
-            from: self.depths.start,
+            from: 0,
             least: Vec::new(),
             origin: Origin::Unstated,
         };
         let constants = Constants { score_thresholds: Some(thresholds.clone()), ..constants.clone() };
         let plan = Plan::new(puzzle, choices, &constants)?;
-        let end = self.depths.end.min(plan.slips.strict_depths());
-        let growth = |depth| if depth < self.depths.start { f64::INFINITY } else { self.growth };
+        let end = plan.slips.strict_depths();
         let run = |index| {
             let mut rng = Unit { seed: self.seed, index, width: 0, nodes: 0 }.rng();
             let mut rules = plan.draw(false, Ease::default(), &mut rng);
             rules.least_values = vec![Some(i32::MIN); end];
-            let found = pilot::thresholds(&rules, self.population, growth, &mut rng);
-            ran();
+            let found = pilot::thresholds(&rules, self.population, self.growth, &mut rng);
+            ran(index + 1);
             found
         };
         let runs: Vec<_> = (0..self.runs).map(run).filter(|found| found.len() == end).collect();
@@ -58,7 +57,7 @@ impl Pilot {
             return Err(PlanError(format!("no pilot run got to depth {end}; try a larger population or looser rules")));
         }
         let ahead = plan.score.as_ref().map_or(Vec::new(), |score| score.pins_ahead(puzzle, &plan.path));
-        for depth in self.depths.start..end {
+        for depth in 0..end {
             let mut values: Vec<i32> = runs.iter().map(|found| found[depth]).collect();
             thresholds.least.push(*values.select_nth_unstable(runs.len() / 2).1 - ahead[depth]);
         }

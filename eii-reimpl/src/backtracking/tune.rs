@@ -42,7 +42,7 @@ impl Tuner<'_> {
         &self,
         constants: &Constants,
         mut measure: impl FnMut(&Backtracker) -> Result<Measurement, PlanError>,
-        mut piloted: impl FnMut(),
+        mut piloted: impl FnMut(u64),
     ) -> Result<Vec<Candidate>, PlanError> {
         let size = self.puzzle.size();
         if self.choices.breaks != Breaks::SlipArray || self.choices.path != Path::Constants {

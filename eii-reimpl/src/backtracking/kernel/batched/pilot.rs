@@ -10,13 +10,13 @@ use super::state::{BATCH, Batch, Entry, WIDE};
 use super::{LEVEL, Levels};
 use crate::backtracking::plan::Rules;
 
-/// By depth, the value that the best `growth(depth) * population` children reached. Of those,
+/// By depth, the value that the best `growth * population` children reached. Of those,
 /// `population` go on, drawn at random. The list ends early where the population dies out. The
 /// rules need a threshold at the last depth wanted.
 pub(crate) fn thresholds(
     rules: &Rules,
     population: usize,
-    growth: impl Fn(usize) -> f64,
+    growth: f64,
     rng: &mut impl Rng,
 ) -> Vec<i32> {
     let layout = Layout::new(rules.plan);
@@ -40,7 +40,7 @@ pub(crate) fn thresholds(
         if children.is_empty() {
             break;
         }
-        let wanted = ((growth(depth) * population as f64) as usize).max(1);
+        let wanted = ((growth * population as f64) as usize).max(1);
         let mut ranked: Vec<i32> = children.iter().map(|child| child.0).collect();
         let least = *ranked.select_nth_unstable(children.len().saturating_sub(wanted)).1;
         thresholds.push(least);

@@ -1,0 +1,76 @@
+//! Writing the tables that a command has made.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use eii_constants::{Constants, Origin};
+use eii_format::Puzzle;
+
+use crate::files::Overwrite;
+use crate::output::Output;
+
+#[derive(Args)]
+pub struct ConstantFile {
+    /// The constant file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
+}
+
+impl ConstantFile {
+    fn path(&self) -> Option<&PathBuf> {
+        self.out.as_ref().filter(|path| path.as_os_str() != "-")
+    }
+
+    /// Asked before the work is done, so that none is lost.
+    pub fn check(&self) -> Result<()> {
+        let folder = self.path().and_then(|path| path.parent()).filter(|folder| !folder.as_os_str().is_empty());
+        if let Some(folder) = folder {
+            ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+        }
+        ensure!(self.path().is_none_or(|path| !path.is_dir()), "--out names a folder, not a file");
+        self.overwrite.allows(self.path())
+    }
+
+    /// Writes the file, and prints the report: beside the file if that goes to standard output.
+    /// The JSON fields gain the file's text as `constants`.
+    pub fn deliver(
+        &self,
+        mut tables: Constants,
+        puzzle: &Puzzle,
+        mut fields: serde_json::Value,
+        report: &str,
+        output: Output,
+    ) -> Result<()> {
+        tables.pieces = Some(eii_constants::fingerprint(puzzle));
+        tables.set_origin(&Origin::Made { command: command_line() });
+        let text = tables.to_toml();
+        fields["constants"] = text.as_str().into();
+        match self.path() {
+            Some(path) => {
+                self.overwrite.save(path, text.as_bytes())?;
+                output.result(&fields, format_args!("{report}\nWrote {}; use it with --constants.", path.display()))
+            }
+            None => {
+                crate::output::say(report);
+                output.result(&fields, text)
+            }
+        }
+    }
+}
+
+/// The command as typed, less the flags that do not change what it makes.
+fn command_line() -> String {
+    let mut words = vec!["eii".to_owned()];
+    let mut args = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
+    while let Some(arg) = args.next() {
+        match arg.split_once('=').map_or((arg.as_str(), false), |(flag, _)| (flag, true)) {
+            ("--out" | "--threads", false) => drop(args.next()),
+            ("--out" | "--threads" | "--force" | "--json", _) => {}
+            _ => words.push(arg),
+        }
+    }
+    words.join(" ")
+}

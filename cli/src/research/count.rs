@@ -1,0 +1,112 @@
+//! `eii count`: every solution of a small puzzle, or the expected size of any search.
+
+use std::fmt::Write;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use eii_format::Puzzle;
+use eii_reimpl::backtracking::{self, Backtracker, Choices, Counter, Expectation, Path, expectation};
+use serde_json::json;
+
+use super::parallel::{Threads, progress_bar};
+use crate::input::PuzzleArgs;
+use crate::methods::MethodFiles;
+use crate::output::{Answer, Output};
+
+/// The common logarithm of the most nodes that a count may be expected to take: decades of one core.
+const MOST_LOG10_NODES: f64 = 17.0;
+
+#[derive(Args)]
+pub struct Count {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// Search nothing; print the expected nodes and solutions by Brendan Owen's theory
+    #[arg(long)]
+    estimate: bool,
+    /// The backtracker whose path and propagator are used [default: a scan along the short side]
+    #[arg(long, value_name = "NAME")]
+    method: Option<String>,
+    #[command(flatten)]
+    files: MethodFiles,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Count {
+    pub fn run(self, output: Output) -> Result<Answer> {
+        let puzzle = super::load_puzzle(&self.puzzle)?;
+        let constants = self.files.constants(&puzzle)?;
+        let choices = match &self.method {
+            Some(name) => self.files.variant(name)?.choices,
+            None if constants.file_of("fill_order").is_some() => Choices { path: Path::Constants, ..Choices::default() },
+            None => Choices { path: Path::short_scan(puzzle.size()), ..Choices::default() },
+        };
+        let method = Backtracker::new(&puzzle, &choices, &constants.constants)?;
+        if self.estimate {
+            let path = method.path().context("the theory needs a fixed path, and this method chooses its own")?;
+            print_expectation(&puzzle, &expectation(&puzzle, path), output)?;
+            return Ok(Answer::Yes);
+        }
+        let scan = Path::short_scan(puzzle.size()).cells(puzzle.size()).unwrap_or_default();
+        let expected = expectation(&puzzle, method.path().unwrap_or(&scan)).log10_nodes;
+        ensure!(
+            expected <= MOST_LOG10_NODES,
+            "this count would take about {} nodes, and the limit is 1e{MOST_LOG10_NODES}; --estimate gives the expected solutions",
+            power(expected)
+        );
+
+        let start = Instant::now();
+        let counter = Counter::new(&puzzle, &choices, &constants.constants)?;
+        let (bar, nodes, solutions) = (progress_bar("counting", counter.parts() as u64), AtomicU64::new(0), AtomicU64::new(0));
+        let progress = |made| {
+            let nodes = nodes.fetch_add(made, Relaxed) + made;
+            bar.set_message(format!("{} solutions, {:.2e} nodes,", solutions.load(Relaxed), nodes as f64));
+        };
+        let parts = self.threads.map(counter.parts(), |part| {
+            let count = counter.count(part, &mut &progress);
+            solutions.fetch_add(count.solutions, Relaxed);
+            bar.inc(1);
+            count
+        });
+        bar.finish_and_clear();
+        let backtracking::Count { solutions, nodes } = parts.into_iter().fold(Default::default(), |sum, part| sum + part);
+        let seconds = start.elapsed().as_secs_f64();
+        let noun = if solutions == 1 { "solution" } else { "solutions" };
+        output.result(
+            &json!({"solutions": solutions, "nodes": nodes, "seconds": seconds}),
+            format_args!("{solutions} {noun}, up to turning the board ({nodes} nodes in {seconds:.2} s)"),
+        )?;
+        Ok(Answer::from(solutions > 0))
+    }
+}
+
+fn print_expectation(puzzle: &Puzzle, expected: &Expectation, output: Output) -> Result<()> {
+    let mut text = "pieces  expected boards\n".to_owned();
+    let row = puzzle.size().width().max(puzzle.size().height());
+    for (pieces, &boards) in (1..).zip(&expected.log10_nodes_by_depth) {
+        if pieces % row == 0 || pieces == expected.peak {
+            let _ = writeln!(text, "{pieces:6}  {}{}", power(boards), if pieces == expected.peak { "  peak" } else { "" });
+        }
+    }
+    let _ = write!(
+        text,
+        "Expected: {} nodes in all, most at depth {}, and {} solutions besides any that was planted.",
+        power(expected.log10_nodes),
+        expected.peak,
+        power(expected.log10_solutions)
+    );
+    let mut fields = serde_json::to_value(expected)?;
+    fields["expected_solutions"] = json!(10f64.powf(expected.log10_solutions));
+    output.result(&fields, text)
+}
+
+/// A number from its common logarithm, which may be past the range of a float.
+fn power(log10: f64) -> String {
+    match log10 {
+        f64::NEG_INFINITY => "0".to_owned(),
+        0.0..5.0 => format!("{:.*}", usize::from(log10 < 2.0), 10f64.powf(log10)),
+        _ => format!("{:.1}e{}", 10f64.powf(log10 - log10.floor()).min(9.9), log10.floor()),
+    }
+}

@@ -1,0 +1,102 @@
+//! The runs of each variant, summed up.
+
+use std::fmt::Write;
+
+use eii_reimpl::backtracking::Variant;
+use serde::Serialize;
+
+use super::results::Run;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Spread {
+    pub mean: f64,
+    /// The sample's standard deviation.
+    pub deviation: f64,
+    pub least: f64,
+    pub most: f64,
+}
+
+impl Spread {
+    fn of(runs: &[&Run], value: impl Fn(&Run) -> f64) -> Spread {
+        let values = || runs.iter().map(|run| value(run));
+        let mean = values().sum::<f64>() / runs.len() as f64;
+        let squares: f64 = values().map(|value| (value - mean).powi(2)).sum();
+        Spread {
+            mean,
+            deviation: (squares / (runs.len().max(2) - 1) as f64).sqrt(),
+            least: values().fold(f64::MAX, f64::min),
+            most: values().fold(f64::MIN, f64::max),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Row {
+    pub variant: String,
+    pub family: String,
+    pub runs: usize,
+    pub score: Spread,
+    pub clues: Spread,
+    pub greatest_depth: Spread,
+    pub final_depth: Spread,
+    pub breaks: Spread,
+    pub backtracks: Spread,
+    pub nodes_per_second: Spread,
+}
+
+/// A row for each variant that has a run, family by family.
+pub fn rows(variants: &[&Variant], runs: &[&Run]) -> Vec<Row> {
+    let mut variants = variants.to_vec();
+    let families: Vec<&str> = variants.iter().map(|variant| variant.family.as_str()).collect();
+    variants.sort_by_key(|variant| families.iter().position(|&family| family == variant.family));
+    let row = |variant: &Variant| {
+        let runs: Vec<&Run> = runs.iter().copied().filter(|run| run.key.variant == variant.name).collect();
+        (!runs.is_empty()).then(|| Row {
+            variant: variant.name.clone(),
+            family: variant.family.clone(),
+            runs: runs.len(),
+            score: Spread::of(&runs, |run| f64::from(run.score)),
+            clues: Spread::of(&runs, |run| run.clues as f64),
+            greatest_depth: Spread::of(&runs, |run| run.greatest_depth as f64),
+            final_depth: Spread::of(&runs, |run| run.final_depth as f64),
+            breaks: Spread::of(&runs, |run| f64::from(run.breaks)),
+            backtracks: Spread::of(&runs, |run| run.backtracks as f64),
+            nodes_per_second: Spread::of(&runs, |run| run.nodes_per_second),
+        })
+    };
+    variants.into_iter().filter_map(row).collect()
+}
+
+/// One table for each family, as node rates do not compare across families.
+pub fn markdown(rows: &[Row], budget: &str) -> String {
+    const HEADS: [&str; 9] =
+        ["variant", "runs", "score", "worst-best", "greatest depth", "depth at end", "breaks", "backtracks", "nodes/s"];
+    let mut text = format!("Budget: {budget} a run. Figures are means; ± is the standard deviation, and (N) the most.\n");
+    if let Some(clues) = rows.iter().map(|row| row.clues.least).reduce(f64::min).filter(|&clues| clues > 0.0) {
+        let _ = writeln!(text, "Every board keeps at least {clues} of the five official clues.");
+    }
+    for family in rows.chunk_by(|a, b| a.family == b.family) {
+        let mut lines = vec![HEADS.map(str::to_owned)];
+        lines.extend(family.iter().map(|row| {
+            [
+                row.variant.clone(),
+                row.runs.to_string(),
+                format!("{:.1} ± {:.1}", row.score.mean, row.score.deviation),
+                format!("{}-{}", row.score.least, row.score.most),
+                format!("{:.1} ({})", row.greatest_depth.mean, row.greatest_depth.most),
+                format!("{:.0}", row.final_depth.mean),
+                format!("{:.1}", row.breaks.mean),
+                format!("{:.1e}", row.backtracks.mean),
+                format!("{:.1e}", row.nodes_per_second.mean),
+            ]
+        }));
+        let widths: [usize; 9] = std::array::from_fn(|at| lines.iter().map(|line| line[at].chars().count()).max().unwrap_or(0));
+        lines.insert(1, widths.map(|width| "-".repeat(width)));
+        let _ = write!(text, "\n## {}\n\n", family[0].family);
+        for line in lines {
+            let cells: Vec<String> = line.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+            let _ = writeln!(text, "| {} |", cells.join(" | "));
+        }
+    }
+    text
+}
