@@ -75,10 +75,13 @@ impl Anneal {
             BlockFlag::TwoByTwo => Block::TwoByTwo,
             BlockFlag::TwoByThree => Block::TwoByThree,
         };
-        let size = self.size.unwrap_or((puzzle.pieces().len() - puzzle.pins().len()).div_ceil(2).max(puzzle.pieces().len() * 150 / 256));
+        let size = self.size.unwrap_or(
+            (puzzle.pieces().len() - puzzle.pins().len()).div_ceil(2).max(puzzle.pieces().len() * 150 / 256),
+        );
         let eii = self.files.backtracker("eii", &puzzle)?.method;
         let schedule = Schedule { size, edges: self.edges, swaps: self.swaps, block };
-        let annealer = Annealer::new(&puzzle, eii.path().context("eii has a fixed path")?, schedule).map_err(Error::msg)?;
+        let annealer =
+            Annealer::new(&puzzle, eii.path().context("eii has a fixed path")?, schedule).map_err(Error::msg)?;
         let runs = self.runs.map_or(3 * usize::from(self.groups), usize::from);
         let bar = progress_bar("annealing", runs as u64);
         let mut annealed = self.threads.map(runs, |run| {
@@ -92,7 +95,8 @@ impl Anneal {
         annealed.truncate(usize::from(self.groups));
 
         let list = annealed.iter().map(|it| it.group.clone()).collect();
-        let tables = Constants { groups: Some(Groups { id_base: 0, origin: Origin::Unstated, list }), ..Constants::default() };
+        let tables =
+            Constants { groups: Some(Groups { id_base: 0, origin: Origin::Unstated, list }), ..Constants::default() };
         self.file.deliver(tables, &puzzle, fields(&annealed), &table(&annealed), output)?;
         Ok(Answer::Yes)
     }

@@ -40,7 +40,9 @@ impl Count {
         let constants = self.files.constants(&puzzle)?;
         let choices = match &self.method {
             Some(name) => self.files.variant(name)?.choices,
-            None if constants.file_of("fill_order").is_some() => Choices { path: Path::Constants, ..Choices::default() },
+            None if constants.file_of("fill_order").is_some() => {
+                Choices { path: Path::Constants, ..Choices::default() }
+            }
             None => Choices { path: Path::short_scan(puzzle.size()), ..Choices::default() },
         };
         let method = Backtracker::new(&puzzle, &choices, &constants.constants)?;
@@ -59,7 +61,8 @@ impl Count {
 
         let start = Instant::now();
         let counter = Counter::new(&puzzle, &choices, &constants.constants)?;
-        let (bar, nodes, solutions) = (progress_bar("counting", counter.parts() as u64), AtomicU64::new(0), AtomicU64::new(0));
+        let (bar, nodes, solutions) =
+            (progress_bar("counting", counter.parts() as u64), AtomicU64::new(0), AtomicU64::new(0));
         let progress = |made| {
             let nodes = nodes.fetch_add(made, Relaxed) + made;
             bar.set_message(format!("{} solutions, {:.2e} nodes,", solutions.load(Relaxed), nodes as f64));
@@ -71,7 +74,8 @@ impl Count {
             count
         });
         bar.finish_and_clear();
-        let backtracking::Count { solutions, nodes } = parts.into_iter().fold(Default::default(), |sum, part| sum + part);
+        let backtracking::Count { solutions, nodes } =
+            parts.into_iter().fold(Default::default(), |sum, part| sum + part);
         let seconds = start.elapsed().as_secs_f64();
         let noun = if solutions == 1 { "solution" } else { "solutions" };
         output.result(
@@ -87,7 +91,8 @@ fn print_expectation(puzzle: &Puzzle, expected: &Expectation, output: Output) ->
     let row = puzzle.size().width().max(puzzle.size().height());
     for (pieces, &boards) in (1..).zip(&expected.log10_nodes_by_depth) {
         if pieces % row == 0 || pieces == expected.peak {
-            let _ = writeln!(text, "{pieces:6}  {}{}", power(boards), if pieces == expected.peak { "  peak" } else { "" });
+            let _ =
+                writeln!(text, "{pieces:6}  {}{}", power(boards), if pieces == expected.peak { "  peak" } else { "" });
         }
     }
     let _ = write!(

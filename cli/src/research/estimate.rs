@@ -59,8 +59,12 @@ impl Estimate {
         for score in scores().filter(|&score| score >= lowest).take(RUNGS) {
             let rate = forecast.at_least(score);
             let (hourly, seconds) = (3600.0 * rate * speed, 1.0 / (rate * speed));
-            let _ = write!(text, "\n{score:8} {:>20} {:>15}  {}", rounded(rate * 1e9), rounded(hourly), in_words(seconds));
-            ladder.insert(score.to_string(), json!({"boards_per_node": rate, "boards_per_hour": hourly, "seconds": seconds}));
+            let _ =
+                write!(text, "\n{score:8} {:>20} {:>15}  {}", rounded(rate * 1e9), rounded(hourly), in_words(seconds));
+            ladder.insert(
+                score.to_string(),
+                json!({"boards_per_node": rate, "boards_per_hour": hourly, "seconds": seconds}),
+            );
         }
         text += "\n\nBoards come in families of siblings, so the wait for the first is longer than the mean.";
         let fields = json!({

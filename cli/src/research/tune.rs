@@ -86,19 +86,24 @@ impl Tune {
             bar.get_or_insert_with(|| progress_bar("pilot runs", PILOT_RUNS)).set_position(done);
             bar.take_if(|_| done == PILOT_RUNS);
         };
-        let candidates = tuner.tune(&sourced.constants, |method| Ok(self.measuring.run(method)?.measurement), piloted)?;
+        let candidates =
+            tuner.tune(&sourced.constants, |method| Ok(self.measuring.run(method)?.measurement), piloted)?;
 
-        let mut report = format!("Forecast boards of {target} or more in 1e9 nodes\norder       array given  best array\n");
+        let mut report =
+            format!("Forecast boards of {target} or more in 1e9 nodes\norder       array given  best array\n");
         for (nth, it) in candidates.iter().enumerate() {
             let order = it.teeth.map_or("as given".to_owned(), |teeth| format!("teeth of {teeth}"));
             let chosen = if nth == 0 { "  chosen" } else { "" };
-            let _ = writeln!(report, "{order:11} {:>11} {:>11}{chosen}", rounded(it.rate_before * 1e9), rounded(it.rate * 1e9));
+            let _ = writeln!(
+                report,
+                "{order:11} {:>11} {:>11}{chosen}",
+                rounded(it.rate_before * 1e9),
+                rounded(it.rate * 1e9)
+            );
         }
         let opens = |it: &Candidate| it.tables.slip_array.clone().unwrap_or_default().opening_depths();
         let _ = write!(report, "Slips open at {:?}", opens(&candidates[0]));
-        let order = |it: &Candidate| {
-            json!({"teeth": it.teeth, "opens": opens(it), "boards_per_node_before": it.rate_before, "boards_per_node": it.rate})
-        };
+        let order = |it: &Candidate| json!({"teeth": it.teeth, "opens": opens(it), "boards_per_node_before": it.rate_before, "boards_per_node": it.rate});
         let orders: Vec<_> = candidates.iter().map(order).collect();
         let fields = json!({"target": target, "orders": orders, "fits_by_depth": candidates[0].chain.fits()});
         self.file.deliver(candidates[0].tables.clone(), &puzzle, fields, &report, output)?;

@@ -21,6 +21,8 @@ mod registry;
 mod restarts;
 mod score;
 mod study;
+#[cfg(test)]
+mod tests;
 mod theory;
 mod thresholds;
 mod tilings;

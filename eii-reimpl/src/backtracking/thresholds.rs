@@ -35,12 +35,8 @@ impl Pilot {
         if !choices.pruning.contains(&Prune::Score) {
             return Err(PlanError("this method has no score thresholds".to_owned()));
         }
-        let mut thresholds = ScoreThresholds {
-            good_weight: self.good_weight,
-            from: 0,
-            least: Vec::new(),
-            origin: Origin::Unstated,
-        };
+        let mut thresholds =
+            ScoreThresholds { good_weight: self.good_weight, from: 0, least: Vec::new(), origin: Origin::Unstated };
         let constants = Constants { score_thresholds: Some(thresholds.clone()), ..constants.clone() };
         let plan = Plan::new(puzzle, choices, &constants)?;
         let end = plan.slips.strict_depths();

@@ -92,7 +92,8 @@ impl Study {
         ensure!(count <= MOST_RUNS, "that is {count} runs, and the limit is {MOST_RUNS}");
         let mut pairings = Vec::new();
         for (&variant, instance) in variants.iter().flat_map(|variant| instances.iter().map(move |it| (variant, it))) {
-            let prepared = methods::prepare(variant, &instance.puzzle, &instance.constants).context(instance.name.clone())?;
+            let prepared =
+                methods::prepare(variant, &instance.puzzle, &instance.constants).context(instance.name.clone())?;
             pairings.push(Pairing { variant, instance, method: prepared.method, constants: prepared.constants });
         }
         let seeds = 1..=u64::from(self.seeds);
@@ -102,7 +103,11 @@ impl Study {
         interrupt::catch();
         let results = Results::open(&self.out)?;
         let missing: Vec<usize> = (0..keys.len()).filter(|&at| results.get(&keys[at]).is_none()).collect();
-        output::say(format_args!("{count} runs of {}, of which {} are done already", self.budget(), count - missing.len()));
+        output::say(format_args!(
+            "{count} runs of {}, of which {} are done already",
+            self.budget(),
+            count - missing.len()
+        ));
         let (results, bar) = (Mutex::new(results), progress_bar("study", missing.len() as u64));
         let saved = self.threads.map(missing.len(), |at| {
             let Some(run) = self.trial(wanted[missing[at]].0, &keys[missing[at]]) else { return Ok(()) };
@@ -123,7 +128,8 @@ impl Study {
         if runs.len() < count {
             text += &format!("\nStopped after {} of {count} runs; the same command goes on from here.", runs.len());
         }
-        let fields = json!({"budget": self.budget(), "runs": runs.len(), "complete": runs.len() == count, "variants": rows});
+        let fields =
+            json!({"budget": self.budget(), "runs": runs.len(), "complete": runs.len() == count, "variants": rows});
         output.result(&fields, text)?;
         Ok(Answer::Yes)
     }

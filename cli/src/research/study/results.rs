@@ -59,7 +59,8 @@ impl Results {
         let has_other_files = fs::read_dir(folder).is_ok_and(|mut files| files.next().is_some());
         ensure!(path.exists() || !has_other_files, "{} is neither empty nor a study's folder", folder.display());
         let open = || OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path);
-        let mut file = fs::create_dir_all(folder).and_then(|()| open()).with_context(|| format!("cannot write {name}"))?;
+        let mut file =
+            fs::create_dir_all(folder).and_then(|()| open()).with_context(|| format!("cannot write {name}"))?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             bail!("another study is running in {}", folder.display());
         }

@@ -71,7 +71,8 @@ pub fn rows(variants: &[&Variant], runs: &[&Run]) -> Vec<Row> {
 pub fn markdown(rows: &[Row], budget: &str) -> String {
     const HEADS: [&str; 9] =
         ["variant", "runs", "score", "worst-best", "greatest depth", "depth at end", "breaks", "backtracks", "nodes/s"];
-    let mut text = format!("Budget: {budget} a run. Figures are means; ± is the standard deviation, and (N) the most.\n");
+    let mut text =
+        format!("Budget: {budget} a run. Figures are means; ± is the standard deviation, and (N) the most.\n");
     if let Some(clues) = rows.iter().map(|row| row.clues.least).reduce(f64::min).filter(|&clues| clues > 0.0) {
         let _ = writeln!(text, "Every board keeps at least {clues} of the five official clues.");
     }
@@ -90,7 +91,8 @@ pub fn markdown(rows: &[Row], budget: &str) -> String {
                 format!("{:.1e}", row.nodes_per_second.mean),
             ]
         }));
-        let widths: [usize; 9] = std::array::from_fn(|at| lines.iter().map(|line| line[at].chars().count()).max().unwrap_or(0));
+        let widths: [usize; 9] =
+            std::array::from_fn(|at| lines.iter().map(|line| line[at].chars().count()).max().unwrap_or(0));
         lines.insert(1, widths.map(|width| "-".repeat(width)));
         let _ = write!(text, "\n## {}\n\n", family[0].family);
         for line in lines {

@@ -10,7 +10,7 @@ use crate::backtracking::moves::{MOVES, Move};
 use crate::backtracking::plan::Rules;
 use crate::backtracking::pruning::Counts;
 
-pub(super) fn search(rules: &Rules, log: &mut Log) -> Flow {
+pub(crate) fn search(rules: &Rules, log: &mut Log) -> Flow {
     let mut ranks = vec![0; MOVES];
     (0..).zip(&rules.moves).for_each(|(rank, ranked)| ranks[ranked.index()] = rank);
     let (domains, board) = (Domains::new(rules.plan), rules.plan.puzzle.pinned_board());

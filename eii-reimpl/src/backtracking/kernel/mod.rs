@@ -1,7 +1,7 @@
 //! The three loops that can walk a try's tree. Under the same rules they visit the same nodes.
 
 pub(crate) mod batched;
-mod constraint;
+pub(super) mod constraint;
 mod domains;
 mod plain;
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use eii_format::{Colour, Side};
 
+use super::state::FIRST_SLOT;
 use crate::backtracking::moves::Move;
 use crate::backtracking::plan::Plan;
 use crate::backtracking::score::Fate;
@@ -68,18 +69,19 @@ pub(super) struct Step {
 
 pub(super) struct Layout {
     pub steps: Vec<Step>,
+    /// The bytes of a state that are used.
     pub slots: usize,
 }
 
 impl Layout {
     pub fn new(plan: &Plan) -> Layout {
-        let mut slots = Slots::default();
+        let mut slots = Slots { open: HashMap::new(), free: Vec::new(), count: FIRST_SLOT + 1 };
+        slots.free.push(FIRST_SLOT);
         let steps = plan.path.iter().enumerate().map(|(depth, &cell)| step(plan, depth, cell, &mut slots)).collect();
         Layout { steps, slots: slots.count }
     }
 }
 
-#[derive(Default)]
 struct Slots {
     /// By the empty cell and its side.
     open: HashMap<(usize, Side), usize>,
@@ -121,7 +123,7 @@ fn step(plan: &Plan, depth: usize, cell: usize, slots: &mut Slots) -> Step {
     };
     let shape = Shape { pin, sides, most_slips: plan.slips.per_piece(depth) };
     Step {
-        keys: [0, 1].map(|nth| keys.get(nth).copied().unwrap_or(0)),
+        keys: [0, 1].map(|nth| keys.get(nth).copied().unwrap_or(FIRST_SLOT)),
         checks,
         writes: opened.into_iter().map(&mut open).collect(),
         allowed: plan.slips.allowed(depth),

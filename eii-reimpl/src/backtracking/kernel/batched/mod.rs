@@ -3,8 +3,8 @@
 //! A backtracker that places one piece at a time spends most of its time on branches that the
 //! processor cannot predict. Here up to [`BATCH`] neighbouring nodes of one depth go through short
 //! branch-free passes together, and their children are searched to the end before any other node
-//! of that depth. Nothing is ranked or dropped, so the tree and the order of the nodes at each depth
-//! are those of the plain twin. What depends on the depth is looked up once a batch, which gives any
+//! of that depth. Nothing is ranked or dropped, so it walks the very tree of the plain twin.
+//! What depends on the depth is looked up once a batch, which gives any
 //! path the speed of code generated for it.
 
 mod layout;
@@ -19,7 +19,7 @@ use std::ops::Range;
 use eii_format::Board;
 
 use self::layout::{Layout, Step};
-use self::passes::MoveData;
+use self::passes::{Jobs, MoveData};
 use self::simd::{Portable, Simd};
 use self::state::{BATCH, Batch, Entry, NARROW, WIDE, WIDEST};
 use self::table::Table;
@@ -29,8 +29,10 @@ use crate::backtracking::plan::Rules;
 
 /// Listing pauses once it has this many children.
 const LISTED: usize = 4 * BATCH;
-/// The entries that one depth may need: the last parent may add every move, and then some lanes.
-const LEVEL: usize = LISTED + MOVES + 2 * simd::LANES;
+/// The most stretches of lists that are tried at once: the last parent may add every move.
+const JOBS: usize = BATCH + MOVES / simd::LANES + 3;
+/// The entries that one depth may need.
+const LEVEL: usize = LISTED + (JOBS + 1) * simd::LANES;
 
 /// Memory that is kept from try to try.
 #[derive(Default)]
@@ -75,6 +77,7 @@ struct Levels<'a, S> {
     rules: &'a Rules<'a>,
     steps: &'a [Step],
     data: Box<MoveData>,
+    jobs: Box<Jobs>,
     /// Depths of the same shape share a table, which is built when the first of them is reached.
     tables: Vec<Table>,
     table_at: Vec<Option<usize>>,
@@ -90,6 +93,7 @@ impl<'a, S: Simd> Levels<'a, S> {
             rules,
             steps: &layout.steps,
             data: MoveData::new(rules),
+            jobs: Jobs::new(),
             tables: Vec::new(),
             table_at: vec![None; layout.steps.len()],
             counted_depths: rules.quotas.bounds.iter().rposition(Option::is_some).map_or(0, |last| last + 1),
@@ -118,10 +122,7 @@ impl<'a, S: Simd> Levels<'a, S> {
     ) -> usize {
         let table = self.table(depth);
         let (simd, step, table, data) = (self.simd, &self.steps[depth], &self.tables[table], &*self.data);
-        let mut count = simd.run(
-            #[inline(always)]
-            || passes::list(simd, step, table, batch, parents, entries),
-        );
+        let mut count = passes::list(simd, step, table, batch, parents, &mut self.jobs, entries);
         if !step.checks.is_empty() {
             count = passes::keep_matching(step, data, batch, &mut entries[..count]);
         }
@@ -240,12 +241,12 @@ impl<S: Simd, const N: usize> Search<'_, '_, S, N> {
         let states = &children.states[..children.len];
         if let Some(transitions) = &mut self.log.transitions {
             for (state, entry) in states.iter().zip(&self.trail.entries[self.trail.chunks[depth]..]) {
-                Log::count_transition(&mut transitions[depth], state.slips - entry.slips(), entry.slips());
+                Log::count_transition(&mut transitions[depth], state.slips() - entry.slips(), entry.slips());
             }
         }
         if self.log.is_deep(depth) {
             for (node, state) in states.iter().enumerate() {
-                self.log.offer(depth, state.slips, || self.trail.board(self.level.rules, depth, node));
+                self.log.offer(depth, state.slips(), || self.trail.board(self.level.rules, depth, node));
             }
         }
         self.log.placed(depth, states.len() as u64)

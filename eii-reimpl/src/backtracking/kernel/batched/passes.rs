@@ -7,9 +7,9 @@ use eii_format::GREY;
 
 use super::layout::{Link, Step};
 use super::simd::{LANES, Simd};
-use super::state::{BATCH, Batch, Entry};
+use super::state::{BATCH, Batch, Entry, State};
 use super::table::Table;
-use super::{LEVEL, LISTED};
+use super::{JOBS, LEVEL, LISTED};
 use crate::backtracking::moves::{MOVES, Move, PieceSet};
 use crate::backtracking::plan::Rules;
 use crate::backtracking::pruning::{Bound, Counts};
@@ -40,47 +40,84 @@ impl MoveData {
     }
 }
 
-/// Lists the moves on offer that suit the two key colours, until [`LISTED`] are waiting.
-#[inline(always)]
+/// Stretches of lists that are to be tried, each on one parent.
+pub(super) struct Jobs {
+    places: [u32; JOBS],
+    tags: [u32; JOBS],
+    masks: [u8; JOBS],
+}
+
+impl Jobs {
+    pub fn new() -> Box<Jobs> {
+        Box::new(Jobs { places: [0; JOBS], tags: [0; JOBS], masks: [0; JOBS] })
+    }
+}
+
+/// Lists the moves on offer that suit the two key colours, until [`LISTED`] are waiting. Three
+/// short loops keep more work in flight than one long one.
 pub(super) fn list<S: Simd, const N: usize>(
     simd: S,
     step: &Step,
     table: &Table,
     batch: &Batch<N>,
     parents: &mut Range<usize>,
+    jobs: &mut Jobs,
     entries: &mut [Entry; LEVEL],
 ) -> usize {
-    match step.shape.most_slips {
-        0 => list_up_to(simd, step, table, batch, parents, entries, |_| 0),
-        most => list_up_to(simd, step, table, batch, parents, entries, |slips| most.min(step.allowed - slips)),
+    let mut count = 0;
+    while parents.start < parents.end && count < LISTED {
+        let planned = plan_jobs(step, table, batch, parents, jobs).min(JOBS);
+        count = simd.run(
+            #[inline(always)]
+            || {
+                let (lanes, mut count) = (&table.lanes[..], count);
+                for job in 0..planned {
+                    let offered = &batch.states[Entry(jobs.tags[job]).parent()].offered;
+                    jobs.masks[job] = simd.on_offer(&lanes[jobs.places[job] as usize], offered);
+                }
+                for job in 0..planned {
+                    let picked = (&mut entries[count..count + LANES]).try_into().expect("a slice of that length");
+                    simd.pick(&lanes[jobs.places[job] as usize], jobs.masks[job], jobs.tags[job], picked);
+                    count += jobs.masks[job].count_ones() as usize;
+                }
+                count
+            },
+        );
     }
+    count
 }
 
-#[inline(always)]
-fn list_up_to<S: Simd, const N: usize>(
-    simd: S,
+/// Writes down the jobs of the parents at the front of the range, which it advances, and counts them.
+#[inline(never)]
+fn plan_jobs<const N: usize>(
     step: &Step,
     table: &Table,
     batch: &Batch<N>,
     parents: &mut Range<usize>,
-    entries: &mut [Entry; LEVEL],
-    allowance: impl Fn(u8) -> u8,
+    jobs: &mut Jobs,
 ) -> usize {
-    let ([first, second], [first_stride, second_stride]) = (step.keys, table.strides);
-    let (lists, moves) = (&table.lists[..], &table.entries[..]);
-    assert!(first < N && second < N && parents.end <= BATCH);
-    let (mut parent, end, mut count) = (parents.start, parents.end, 0);
-    while parent < end && count < LISTED {
-        let state = &batch.states[parent];
-        let list =
-            &lists[usize::from(state.open[first]) * first_stride + usize::from(state.open[second]) * second_stride];
-        let (mut at, list_end) = (list[0] as usize, list[usize::from(1 + allowance(state.slips)) % 4] as usize);
+    let ([first, second], stride, lists) = (step.keys, table.stride, &table.lists[..]);
+    assert!(first < N && second < N);
+    let key = |state: &State<N>| usize::from(state.bytes[first]) + usize::from(state.bytes[second]) * stride;
+    let (states, mut count) = (&batch.states[parents.clone()], 0);
+    if table.lanes.len() == lists.len() {
+        // Every list is one stretch, so its key is its place.
+        jobs.places.iter_mut().zip(states).for_each(|(place, state)| *place = key(state) as u32);
+        jobs.tags.iter_mut().zip(parents.clone()).for_each(|(tag, parent)| *tag = Entry::tag(parent));
+        parents.start = parents.end;
+        return states.len();
+    }
+    let (most, allowed, mut parent) = (step.shape.most_slips, step.allowed, parents.start);
+    for state in states {
+        if count >= BATCH {
+            break;
+        }
+        let list = &lists[key(state)];
+        let (mut place, stop) = (list[0], list[usize::from(1 + most.min(allowed - state.slips())) % 4]);
         loop {
-            let lanes = moves[at..at + LANES].try_into().expect("a slice of that length");
-            let picked = (&mut entries[count..count + LANES]).try_into().expect("a slice of that length");
-            count += simd.pick(lanes, list_end - at, &state.offered, Entry::tag(parent), picked);
-            at += LANES;
-            if at >= list_end {
+            (jobs.places[count], jobs.tags[count]) = (place, Entry::tag(parent));
+            (place, count) = (place + 1, count + 1);
+            if place >= stop {
                 break;
             }
         }
@@ -113,9 +150,9 @@ pub(super) fn keep_matching<const N: usize>(
     for &(Link { side, slot }, may_slip) in &step.checks {
         count = keep(&mut entries[..count], |entry| {
             let state = &batch.states[entry.parent()];
-            let (own, other) = (data.sides[entry.index()][side], state.open[slot]);
+            let (own, other) = (data.sides[entry.index()][side], state.bytes[slot]);
             let slips = (own != other) & (own != GREY) & (other != GREY);
-            let affordable = may_slip & (entry.slips() < step.shape.most_slips.min(step.allowed - state.slips));
+            let affordable = may_slip & (entry.slips() < step.shape.most_slips.min(step.allowed - state.slips()));
             (!slips | affordable).then_some(entry.with_more_slips(u8::from(slips & affordable)))
         });
     }
@@ -129,7 +166,7 @@ pub(super) fn keep_on_quota<const N: usize>(
     entries: &mut [Entry],
 ) -> usize {
     keep(entries, |entry| {
-        bound.admits(batch.states[entry.parent()].counts + data.gains[entry.index() / 4]).then_some(entry)
+        bound.admits(batch.states[entry.parent()].counts() + data.gains[entry.index() / 4]).then_some(entry)
     })
 }
 
@@ -144,16 +181,18 @@ pub(super) fn keep_valuable<const N: usize>(
     values: &mut [i32; LEVEL],
 ) -> usize {
     let (lookups, gains) = (table.gains.as_deref().expect("a plan with a score has gain tables"), &*score.gains);
-    let mut count = 0;
-    for at in 0..listed.min(LEVEL) {
-        let entry = entries[at];
+    for (value, entry) in values.iter_mut().zip(&entries[..listed]) {
         let (lookup, tallies) = (&lookups[entry.index() % MOVES], &batch.tallies[entry.parent()]);
-        let mut value = batch.values[entry.parent()] - lookup.cost;
-        for side in 0..4 {
+        let gain = |side: usize| {
             let tally = tallies[usize::from(lookup.colours[side]) % tallies.len()];
-            value += i32::from(gains[usize::from(tally.wrapping_add(lookup.offsets[side])) % gains.len()]);
-        }
-        (entries[count], values[count]) = (entry, value);
+            i32::from(gains[usize::from(tally.wrapping_add(lookup.offsets[side])) % gains.len()])
+        };
+        *value = batch.values[entry.parent()] - lookup.cost + (0..4).map(gain).sum::<i32>();
+    }
+    let mut count = 0;
+    for at in 0..listed {
+        let value = values[at];
+        (entries[count], values[count]) = (entries[at], value);
         count += usize::from(value >= least);
     }
     count
@@ -203,14 +242,13 @@ fn build_writing<const N: usize, const WRITES: usize, const EXTRAS: bool>(
     }
     for (child, &entry) in children.states.iter_mut().zip(entries) {
         let (parent, piece) = (&parents.states[entry.parent()], entry.index() / 4);
-        *child = *parent;
         child.offered = parent.offered.toggled(&data.toggles[piece]);
+        child.bytes = parent.bytes;
         for link in writes {
-            child.open[link.slot] = data.sides[entry.index()][link.side];
+            child.bytes[link.slot] = data.sides[entry.index()][link.side];
         }
         if EXTRAS {
-            child.counts = parent.counts + data.gains[piece];
-            child.slips = parent.slips + entry.slips();
+            child.set(parent.counts() + data.gains[piece], parent.slips() + entry.slips());
         }
     }
 }

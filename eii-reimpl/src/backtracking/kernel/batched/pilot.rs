@@ -13,12 +13,7 @@ use crate::backtracking::plan::Rules;
 /// By depth, the value that the best `growth * population` children reached. Of those,
 /// `population` go on, drawn at random. The list ends early where the population dies out. The
 /// rules need a threshold at the last depth wanted.
-pub(crate) fn thresholds(
-    rules: &Rules,
-    population: usize,
-    growth: f64,
-    rng: &mut impl Rng,
-) -> Vec<i32> {
+pub(crate) fn thresholds(rules: &Rules, population: usize, growth: f64, rng: &mut impl Rng) -> Vec<i32> {
     let layout = Layout::new(rules.plan);
     if layout.slots > WIDE {
         return Vec::new();

@@ -8,20 +8,40 @@ use crate::backtracking::score::Tallies;
 /// The most nodes in a batch. An [`Entry`] names its parent in one byte.
 pub(super) const BATCH: usize = 256;
 
-/// The slots of a state of one cache line, which rows and combs fit; of two; and for any path.
-pub(super) const NARROW: usize = 23;
-pub(super) const WIDE: usize = 87;
-pub(super) const WIDEST: usize = 535;
+/// The bytes of a state of one cache line, which rows and combs fit; of two; and for any path.
+pub(super) const NARROW: usize = 32;
+pub(super) const WIDE: usize = 96;
+pub(super) const WIDEST: usize = 544;
+
+const SLIPS: usize = size_of::<Counts>();
+pub(super) const FIRST_SLOT: usize = SLIPS + 1;
 
 /// All that the rest of the search needs to know of a partial board.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(super) struct State<const N: usize> {
     pub offered: PieceSet,
-    pub counts: Counts,
-    pub slips: u8,
-    /// The colours that face an empty cell, each in the slot that the layout gave its join.
-    pub open: [u8; N],
+    /// The counts, the slips, and then the colours that face an empty cell, each in the slot that
+    /// the layout gave its join. As one array they are copied with whole vectors.
+    pub bytes: [u8; N],
+}
+
+impl<const N: usize> State<N> {
+    #[inline(always)]
+    pub fn counts(&self) -> Counts {
+        Counts::from_ne_bytes(std::array::from_fn(|at| self.bytes[at]))
+    }
+
+    #[inline(always)]
+    pub fn slips(&self) -> u8 {
+        self.bytes[SLIPS]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, counts: Counts, slips: u8) {
+        self.bytes[..SLIPS].copy_from_slice(&counts.to_ne_bytes());
+        self.bytes[SLIPS] = slips;
+    }
 }
 
 #[repr(C)]
@@ -35,7 +55,7 @@ pub(super) struct Batch<const N: usize> {
 impl<const N: usize> Batch<N> {
     #[inline(never)]
     pub fn new() -> Box<Batch<N>> {
-        let state = State { offered: PieceSet::default(), counts: 0, slips: 0, open: [0; N] };
+        let state = State { offered: PieceSet::default(), bytes: [0; N] };
         Box::new(Batch { states: [state; BATCH], tallies: [Tallies::default(); BATCH], values: [0; BATCH], len: 0 })
     }
 
@@ -53,7 +73,8 @@ impl<const N: usize> Batch<N> {
 }
 
 /// A child in waiting: its move in bits 0 to 10, the slips that it makes in 12 and 13, and its
-/// parent in 16 to 23.
+/// parent in 16 to 23. Bits 7 to 9 thus name the word of its piece in a [`PieceSet`], and the top
+/// byte is the shift that brings the piece's bit to the top of that word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
 pub(super) struct Entry(pub u32);
@@ -62,8 +83,11 @@ impl Entry {
     /// Leaves the cell empty. Its top bit lets it through the test for unused pieces.
     pub const HOLE: Entry = Entry(1 << 31 | 1 << 12 | MOVES as u32);
 
+    /// Never on offer, as its shift leaves no bit.
+    pub const PADDING: Entry = Entry(32 << 24);
+
     pub fn new(placed: Move, slips: u8) -> Entry {
-        Entry(u32::from(placed.0) | u32::from(slips) << 12)
+        Entry(u32::from(placed.0) | u32::from(slips) << 12 | (31 - placed.piece() as u32 % 32) << 24)
     }
 
     /// The bits that name a parent.

@@ -4,7 +4,7 @@
 use eii_format::{Colour, GREY, Quad};
 
 use super::layout::{Beyond, Shape};
-use super::simd::LANES;
+use super::simd::{LANES, Lanes};
 use super::state::Entry;
 use crate::backtracking::moves::{MOVES, Move, PieceSet};
 use crate::backtracking::plan::Rules;
@@ -23,12 +23,11 @@ pub(super) struct GainLookup {
 pub(super) struct Table {
     shape: Shape,
     banned: PieceSet,
-    /// What each key colour is multiplied by; 0 for one that the cell does not have.
-    pub strides: [usize; 2],
-    /// By key: where its list starts, and where it ends for up to 0, 1 and 2 slips.
+    /// What the second key colour is multiplied by; 0 where the cell has none.
+    pub stride: usize,
+    /// By key: where its list starts in `lanes`, and where it ends for up to 0, 1 and 2 slips.
     pub lists: Vec<[u32; 4]>,
-    /// Padded, so that a full vector can be read from any list.
-    pub entries: Vec<Entry>,
+    pub lanes: Vec<Lanes>,
     pub gains: Option<Box<[GainLookup; MOVES]>>,
 }
 
@@ -41,8 +40,7 @@ impl Table {
         let plan = rules.plan;
         let colours = plan.pieces.colours;
         let keys: Vec<usize> = (0..4).filter(|&side| matches!(shape.sides[side], Beyond::Key { .. })).collect();
-        let strides = [usize::from(!keys.is_empty()), if keys.len() == 2 { colours } else { 0 }];
-        let key_count = colours.pow(keys.len() as u32);
+        let (stride, key_count) = if keys.len() == 2 { (colours, colours * colours) } else { (0, colours) };
         let mut gains = plan.score.as_ref().map(|_| Box::new([GainLookup::default(); MOVES]));
 
         let mut keyed: Vec<(usize, Entry)> = Vec::new();
@@ -56,14 +54,15 @@ impl Table {
                 met.clear();
                 match keys.get(nth) {
                     Some(&side) => met.extend(colours_met(rules, shape.sides[side], quad.0[side])),
-                    None => met.push((0, 0)),
+                    // Without a neighbour, whatever colour is read for the first key must do.
+                    None => met.extend((0..if nth == 0 { colours } else { 1 }).map(|colour| (colour, 0))),
                 }
             }
             for &(first, first_slips) in &met[0] {
                 for &(second, second_slips) in &met[1] {
                     let slips = slips + first_slips + second_slips;
                     if slips <= shape.most_slips {
-                        keyed.push((first + second * strides[1], Entry::new(candidate, slips)));
+                        keyed.push((first + second * stride, Entry::new(candidate, slips)));
                     }
                 }
             }
@@ -74,8 +73,8 @@ impl Table {
         if plan.slips.holes && shape.most_slips > 0 && shape.pin.is_none() {
             keyed.extend((0..key_count).map(|key| (key, Entry::HOLE)));
         }
-        let (lists, entries) = sorted(key_count, &keyed);
-        Table { shape: shape.clone(), banned, strides, lists, entries, gains }
+        let (lists, lanes) = sorted(key_count, &keyed);
+        Table { shape: shape.clone(), banned, stride, lists, lanes, gains }
     }
 }
 
@@ -110,19 +109,24 @@ fn gain_lookup(rules: &Rules, shape: &Shape, candidate: Move) -> GainLookup {
     }
 }
 
-/// A stable counting sort by key and slips.
-fn sorted(key_count: usize, keyed: &[(usize, Entry)]) -> (Vec<[u32; 4]>, Vec<Entry>) {
-    let mut lists = vec![[0; 4]; key_count];
-    keyed.iter().for_each(|&(key, entry)| lists[key][1 + usize::from(entry.slips())] += 1);
-    let mut total = 0;
-    for cursor in lists.as_flattened_mut() {
-        total += std::mem::replace(cursor, total);
+/// A stable counting sort by key and slips. Each part is padded to whole lanes, and the first is
+/// never empty.
+fn sorted(key_count: usize, keyed: &[(usize, Entry)]) -> (Vec<[u32; 4]>, Vec<Lanes>) {
+    let mut cursors = vec![[0usize; 3]; key_count];
+    keyed.iter().for_each(|&(key, entry)| cursors[key][usize::from(entry.slips())] += 1);
+    let (mut lists, mut total) = (vec![[0; 4]; key_count], 0);
+    for (list, cursors) in lists.iter_mut().zip(&mut cursors) {
+        list[0] = total as u32;
+        for (slips, cursor) in cursors.iter_mut().enumerate() {
+            total += std::mem::replace(cursor, total * LANES).div_ceil(LANES).max(usize::from(slips == 0));
+            list[1 + slips] = total as u32;
+        }
     }
-    let mut entries = vec![Entry::default(); keyed.len() + LANES];
+    let mut lanes = vec![Lanes([Entry::PADDING; LANES]); total];
     for &(key, entry) in keyed {
-        let cursor = &mut lists[key][1 + usize::from(entry.slips())];
-        entries[*cursor as usize] = entry;
+        let cursor = &mut cursors[key][usize::from(entry.slips())];
+        lanes[*cursor / LANES].0[*cursor % LANES] = entry;
         *cursor += 1;
     }
-    (lists, entries)
+    (lists, lanes)
 }

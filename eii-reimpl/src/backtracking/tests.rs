@@ -1,0 +1,321 @@
+//! The kernels against the plain twin, counts against a naive solver, and the rules against
+//! Verhaard's own boards.
+
+use std::collections::BTreeSet;
+
+use eii_constants::{Constants, Group, Groups, Origin, PieceClasses, PieceRules, Quota, SlipArray};
+use eii_format::formats::Document;
+use eii_format::generate::{Planted, planted};
+use eii_format::official::{self, Clues};
+use eii_format::{Board, Pin, Puzzle, Quad, Side, Size, clean_score, verify};
+
+use super::kernel::{self, Workspace, batched};
+use super::log::{Flow, Log};
+use super::moves::Move;
+use super::plan::{Plan, Rules};
+use super::restarts::Ease;
+use super::*;
+use crate::search::{Collector, Unit, UnitEnd};
+
+const UNIT: Unit = Unit { seed: 1, index: 0, width: 0, nodes: u64::MAX };
+
+const FIXED_PATHS: [Path; 7] = [
+    Path::Rows(Corner::TopLeft),
+    Path::Rows(Corner::BottomRight),
+    Path::SpiralIn,
+    Path::SpiralOut,
+    Path::BorderFirst,
+    Path::Comb { from: Corner::BottomLeft, teeth: 2 },
+    Path::Blackwood,
+];
+
+/// A planted puzzle with the solution's pieces on these cells pinned.
+fn pinned(size: &str, colours: (u8, u8), seed: u64, cells: &[usize]) -> Planted {
+    let Planted { puzzle, solution } = planted(size.parse().unwrap(), colours.0, colours.1, seed).unwrap();
+    let placements = verify(&puzzle, &solution).placements;
+    let pin = |&cell: &usize| placements[cell].map(|at| Pin { cell, piece: at.piece, turns: at.turns }).unwrap();
+    Planted { puzzle: puzzle.with_pins(cells.iter().map(pin)).unwrap(), solution }
+}
+
+type Cells = Vec<Option<Quad>>;
+
+/// The nodes by depth, the dead ends and the boards at the end of the path, of one whole try.
+fn tree(plan: &Plan, search: impl Fn(&Rules, &mut Log) -> Flow) -> (Vec<u64>, u64, BTreeSet<Cells>) {
+    let mut sink = Collector::default();
+    let mut log = Log::new(plan, &mut sink, u64::MAX, u64::MAX);
+    assert!(search(&plan.draw(false, Ease::default(), &mut UNIT.rng()), &mut log).is_continue());
+    let backtracks = log.statistics.backtracks;
+    let _ = log.report();
+    let complete = sink.nodes_by_depth[plan.path.len() - 1] as usize;
+    let boards = sink.boards.iter().take(complete).inspect(|board| assert!(verify(&plan.puzzle, board).valid()));
+    let boards = boards.map(|board| board.cells().to_vec()).collect();
+    (sink.nodes_by_depth, backtracks, boards)
+}
+
+/// Returns the nodes of the tree.
+#[track_caller]
+fn assert_kernels_agree(puzzle: &Puzzle, choices: &Choices, constants: &Constants) -> u64 {
+    let plan = Plan::new(puzzle, choices, constants).unwrap();
+    let with = |kind| tree(&plan, |rules, log| kernel::search(rules, kind, &mut Workspace::default(), log));
+    let plain = with(Kernel::Plain);
+    assert_eq!(with(Kernel::Tuned), plain, "batched: {choices:?}");
+    assert_eq!(tree(&plan, batched::search_portably), plain, "portable: {choices:?}");
+    if choices.breaks != Breaks::Holes {
+        assert_eq!(tree(&plan, kernel::constraint::search), plain, "constraint: {choices:?}");
+    }
+    plain.0.iter().sum()
+}
+
+#[test]
+fn the_kernels_walk_the_same_tree_on_every_path_and_under_every_kind_of_break() {
+    let budget = |opens: &[usize], per_piece, frame, rows| {
+        Breaks::Budget(BreakBudget { opens: opens.to_vec(), per_piece, frame, rows })
+    };
+    let breaks = [
+        (Breaks::None, false),
+        (budget(&[12, 16], 1, false, None), false),
+        (budget(&[15, 15], 2, true, None), false),
+        (budget(&[0], 1, true, Some(vec![3])), false),
+        (Breaks::SlipArray, true),
+        (Breaks::Holes, false),
+    ];
+    let mut nodes = 0;
+    for (seed, path) in (0..).zip(FIXED_PATHS) {
+        for (nth, (breaks, ending)) in breaks.iter().cloned().enumerate() {
+            let pins: &[usize] = [&[0][..], &[7, 8], &[12, 19]][(seed as usize + nth) % 3];
+            let choices =
+                Choices { path: path.clone(), values: ValueOrder::Seeded, breaks, ending, ..Choices::default() };
+            nodes += assert_kernels_agree(&pinned("5x4", (3, 4), seed, pins).puzzle, &choices, &Constants::default());
+        }
+    }
+    assert!(nodes > 100_000, "{nodes} nodes test too little");
+}
+
+#[test]
+fn wide_states_and_long_lists_walk_the_same_tree() {
+    // One colour of each kind makes most pieces identical, and a scattered order keeps many joins open.
+    for (size, colours) in [("8x8", (1, 1)), ("12x12", (1, 1)), ("3x3", (2, 3))] {
+        let puzzle = pinned(size, colours, 1, &[]).puzzle;
+        let mut cells: Vec<usize> = (0..puzzle.pieces().len()).collect();
+        cells.sort_by_key(|&cell| (cell / puzzle.size().width() + cell % puzzle.size().width()) % 2);
+        let choices = Choices { path: Path::Cells(cells), ..Choices::default() };
+        assert!(assert_kernels_agree(&puzzle, &choices, &Constants::default()) >= puzzle.pieces().len() as u64);
+    }
+}
+
+#[test]
+fn the_kernels_prune_alike_and_every_rule_prunes() {
+    let puzzle = pinned("6x5", (2, 5), 3, &[14]).puzzle;
+    let origin = || Origin::Unstated;
+    let group = Group { good: (0..15).collect(), bad: (15..30).collect() };
+    let mut constants = Constants {
+        groups: Some(Groups { id_base: 0, origin: origin(), list: vec![group] }),
+        piece_rules: Some(PieceRules {
+            good_limits: vec![(3, 0), (10, 3)],
+            useless_by: 14,
+            precious_from: 12,
+            origin: origin(),
+        }),
+        piece_classes: Some(PieceClasses { counted: 8, useless: 2, precious: 2, origin: origin() }),
+        quota: Some(Quota { points: vec![(6, 2), (18, 7)], origin: origin() }),
+        ..Constants::default()
+    };
+    let pruned_by = |pruning: Vec<Prune>| Choices { pruning, ..Choices::default() };
+    let pilot = Pilot { population: 300, growth: 1.0, good_weight: 30, runs: 1, seed: 1 };
+    let thresholds = pilot.thresholds(
+        &puzzle,
+        &pruned_by(vec![Prune::Score]),
+        &Constants { fill_order: None, ..constants.clone() },
+        |_| {},
+    );
+    constants.score_thresholds = Some(thresholds.unwrap());
+
+    let whole = assert_kernels_agree(&puzzle, &pruned_by(Vec::new()), &constants);
+    let colours = Prune::ColourQuota { colours: vec![3, 4], points: vec![(4, 0), (15, 16)] };
+    for prune in [Prune::Good, Prune::Useless, Prune::Precious, Prune::Quota, Prune::Score, colours] {
+        let nodes = assert_kernels_agree(&puzzle, &pruned_by(vec![prune.clone()]), &constants);
+        assert!(0 < nodes && nodes < whole, "{prune:?} leaves {nodes} of {whole} nodes");
+    }
+}
+
+/// Every solution, by trying every piece on every cell.
+fn naive_solutions(puzzle: &Puzzle, board: &mut Board, used: &mut [bool], found: &mut BTreeSet<Cells>) {
+    let Some(cell) = board.cells().iter().position(Option::is_none) else {
+        if verify(puzzle, board).is_solution() {
+            found.insert(board.cells().to_vec());
+        }
+        return;
+    };
+    let mut tried = Vec::new();
+    for (piece, turns) in (0..used.len()).flat_map(|piece| (0..4).map(move |turns| (piece, turns))) {
+        let quad = puzzle.pieces()[piece].turned(turns);
+        let beside = |side: Side| puzzle.size().neighbour(cell, side).and_then(|other| board.cells()[other]);
+        let matches = |&side: &Side| beside(side).is_none_or(|other| other[side.opposite()] == quad[side]);
+        if !used[piece] && Side::ALL.iter().all(matches) && puzzle.fits_rim(cell, quad) && !tried.contains(&quad) {
+            tried.push(quad);
+            used[piece] = true;
+            board.set(cell, Some(quad));
+            naive_solutions(puzzle, board, used, found);
+            board.set(cell, None);
+            used[piece] = false;
+        }
+    }
+}
+
+fn naive_count(puzzle: &Puzzle) -> u64 {
+    let mut used: Vec<bool> =
+        (0..puzzle.pieces().len()).map(|it| puzzle.pins().iter().any(|pin| pin.piece == it)).collect();
+    let mut found = BTreeSet::new();
+    naive_solutions(puzzle, &mut puzzle.pinned_board(), &mut used, &mut found);
+    let least_turning = |cells: &Cells| {
+        let board = Board::from_fn(puzzle.size(), |cell| cells[cell]);
+        let turnings = (0..4).map(|turns| board.turned(turns)).filter(|it| it.size() == puzzle.size());
+        turnings.map(|it| it.cells().to_vec()).min()
+    };
+    found.iter().map(least_turning).collect::<BTreeSet<_>>().len() as u64
+}
+
+fn exact_choices() -> impl Iterator<Item = Choices> {
+    let paths = FIXED_PATHS.into_iter().chain([Path::MostConstrained, Path::MostConstrainedFrameFirst]);
+    let propagators =
+        [Propagator::None, Propagator::ForwardChecking, Propagator::ArcConsistency, Propagator::ColourSupply];
+    paths.flat_map(move |path| {
+        propagators.map(|propagator| Choices { path: path.clone(), propagator, ..Choices::default() })
+    })
+}
+
+fn count(puzzle: &Puzzle, choices: &Choices) -> (u64, usize) {
+    let counter = Counter::new(puzzle, choices, &Constants::default()).unwrap();
+    ((0..counter.parts()).map(|part| counter.count(part, &mut |_| {}).solutions).sum(), counter.parts())
+}
+
+#[test]
+fn every_path_and_propagator_counts_what_a_naive_solver_counts() {
+    let puzzles: [(&str, (u8, u8), &[usize]); 11] = [
+        ("1x1", (1, 1), &[]),
+        ("5x1", (2, 1), &[]),
+        ("2x2", (1, 1), &[]),
+        ("2x2", (2, 1), &[0, 1, 2, 3]),
+        ("2x5", (2, 2), &[]),
+        ("3x3", (1, 2), &[4]),
+        ("4x4", (1, 2), &[]),
+        ("4x3", (2, 2), &[]),
+        ("4x4", (2, 3), &[]),
+        ("4x4", (2, 3), &[15]),
+        ("4x5", (3, 3), &[5, 6]),
+    ];
+    for (seed, (size, colours, pins)) in (0..).zip(puzzles) {
+        let puzzle = pinned(size, colours, seed, pins).puzzle;
+        let expected = naive_count(&puzzle);
+        assert!(expected > 0);
+        for choices in exact_choices() {
+            assert_eq!(count(&puzzle, &choices).0, expected, "{size} {colours:?} {pins:?} {choices:?}");
+        }
+    }
+}
+
+#[test]
+fn a_count_in_parts_loses_nothing() {
+    let puzzle = pinned("5x5", (2, 4), 1, &[]).puzzle;
+    let expected = naive_count(&puzzle);
+    for path in [Path::Rows(Corner::TopLeft), Path::MostConstrained] {
+        let (solutions, parts) = count(&puzzle, &Choices { path, ..Choices::default() });
+        assert!(parts > 1);
+        assert_eq!(solutions, expected);
+    }
+}
+
+#[test]
+fn no_exact_search_rejects_a_planted_solution() {
+    for (seed, choices) in (0..).zip(exact_choices()) {
+        let Planted { puzzle, solution } = pinned("5x5", (4, 6), seed, &[6]);
+        let mut sink = Collector { floor: 25, ..Collector::default() };
+        let (end, _) = Backtracker::new(&puzzle, &choices, &Constants::default()).unwrap().search(&UNIT, &mut sink);
+        assert_eq!(end, UnitEnd::Exhausted);
+        assert!(sink.boards.contains(&solution), "{choices:?}");
+    }
+}
+
+#[test]
+fn the_events_of_a_search_replay_to_its_solution() {
+    let Planted { puzzle, solution } = pinned("4x4", (3, 4), 1, &[5]);
+    let events = Backtracker::new(&puzzle, &Choices::default(), &Constants::default()).unwrap().events(&UNIT);
+    let (mut board, mut solved) = (Board::empty(puzzle.size()), false);
+    for event in events {
+        match event {
+            Event::Place { cell, quad, .. } => board.set(cell, quad),
+            Event::Lift { cell } => board.set(cell, None),
+        }
+        solved |= board == solution;
+    }
+    assert!(solved && board.placed().count() == 0);
+}
+
+#[test]
+fn a_larger_budget_finds_the_same_boards_and_then_more() {
+    let puzzle = official::puzzle(Clues::One);
+    let choices = &Registry::built_in().get("eii").unwrap().choices.clone();
+    let method = Backtracker::new(&puzzle, choices, &eii_constants::shipped(&puzzle).constants).unwrap();
+    let boards = |nodes| {
+        let mut sink = Collector { floor: 456, ..Collector::default() };
+        method.search(&Unit { nodes, ..UNIT }, &mut sink);
+        assert_eq!(sink.nodes(), nodes);
+        sink.boards
+    };
+    let (fewer, more) = (boards(12_000_000), boards(24_000_000));
+    assert!(!fewer.is_empty() && more.starts_with(&fewer));
+}
+
+fn shared_data(name: &str) -> Option<String> {
+    let text = std::fs::read_to_string(format!("{}/../../shared/data/{name}", env!("CARGO_MANIFEST_DIR"))).ok();
+    if text.is_none() {
+        let line = format!("skipped: ../shared/data/{name} is absent\n");
+        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
+    }
+    text
+}
+
+/// Lays a board's pieces along the path, and returns the depths of its slips if the rules admit it.
+fn replay(rules: &Rules, target: &Board) -> Option<Vec<usize>> {
+    let plan = rules.plan;
+    let placements = verify(&plan.puzzle, target).placements;
+    let (mut board, mut counts, mut slips) = (plan.puzzle.pinned_board(), 0, Vec::new());
+    for (depth, &cell) in plan.path.iter().enumerate() {
+        let placed = placements[cell].map(|at| Move::new(at.piece, at.turns))?;
+        let made = plan.slips_made(&board, depth, cell, placed)?;
+        (made <= plan.slips.allowance(depth, slips.len() as u8)).then_some(())?;
+        slips.extend((made == 1).then_some(depth));
+        board.set(cell, target.cells()[cell]);
+        counts = rules.survives(&board, depth, counts, placed)?;
+    }
+    Some(slips)
+}
+
+#[test]
+fn verhaards_467s_replay_under_the_published_figures() {
+    let Some(groups) = shared_data("verhaard_groups.json") else { return };
+    let mut constants = eii_constants::published();
+    constants.groups =
+        Some(Groups { id_base: 0, origin: Origin::Unstated, list: serde_json::from_str(&groups).unwrap() });
+    // The array is for 468, and a 467 has one slip more.
+    let opens = [constants.slip_array.unwrap().opening_depths(), vec![250]].concat();
+    constants.slip_array = Some(SlipArray::new(opens, Origin::Unstated));
+    let pruning = vec![Prune::Good, Prune::Useless, Prune::Precious];
+    let choices = Choices { path: Path::Constants, breaks: Breaks::SlipArray, pruning, ..Choices::default() };
+    let plan = Plan::new(&official::puzzle(Clues::One), &choices, &constants).unwrap();
+    assert_eq!(plan.size(), Size::OFFICIAL);
+
+    let mut clean_scores = Vec::new();
+    for name in ["verhaard_467.url", "verhaard_467a.url", "verhaard_467b.url", "verhaard_467c.url"] {
+        let Some(link) = shared_data(name) else { return };
+        let warnings = &mut Vec::new();
+        let (_, board) = Document::read(&link, &Default::default(), warnings).unwrap().board(None, warnings).unwrap();
+        let under = |group| replay(&plan.rules(Some(group), true, Ease::default(), &mut UNIT.rng()), &board);
+        let replays: Vec<_> = (0..plan.groups.len()).filter_map(under).collect();
+        assert!((1..=10).contains(&replays.len()), "{name} keeps the rules of {} groups", replays.len());
+        assert_eq!(replays[0].len(), 13);
+        clean_scores.push(clean_score(&board));
+    }
+    clean_scores.sort_unstable();
+    assert_eq!(clean_scores, [245, 245, 245, 246]);
+}
