@@ -7,6 +7,7 @@ mod interrupt;
 mod legacy;
 mod machine;
 mod manual;
+mod methods;
 mod output;
 mod picture;
 mod quantity;

@@ -13,7 +13,8 @@ use crate::input;
 /// The files that steer a method.
 #[derive(Args, Clone, Debug, Default)]
 pub struct MethodFiles {
-    /// A constant file, whose tables replace the shipped ones; of several, the last wins
+    /// A constant file, whose tables replace the shipped ones; of several, the last wins. The word
+    /// `published` stands for Verhaard's published figures
     #[arg(long, value_name = "FILE")]
     pub constants: Vec<PathBuf>,
     /// A file of your own backtracker variants
@@ -35,7 +36,10 @@ impl MethodFiles {
     pub fn constants(&self, puzzle: &Puzzle) -> Result<Sourced> {
         self.constants.iter().try_fold(eii_constants::shipped(puzzle), |sourced, path| {
             let name = path.display().to_string();
-            let file = Constants::from_toml(&input::read_text(path)?).context(name.clone())?;
+            let file = match name.as_str() {
+                "published" if !path.is_file() => eii_constants::published(),
+                _ => Constants::from_toml(&input::read_text(path)?).context(name.clone())?,
+            };
             sourced.overlay(file, &name, puzzle).context(name)
         })
     }
@@ -47,7 +51,7 @@ impl MethodFiles {
 
     pub fn variant(&self, name: &str) -> Result<Variant> {
         let variant = self.registry()?.get(name).cloned();
-        variant.with_context(|| format!("there is no backtracker {name:?}; `eii study --list` names them all"))
+        variant.with_context(|| format!("there is no method {name:?}; `eii study --list` names the backtrackers"))
     }
 
     pub fn backtracker(&self, name: &str, puzzle: &Puzzle) -> Result<Prepared> {

@@ -1,5 +1,7 @@
 //! The files built into the program, and laying a user's file over them.
 
+use std::sync::LazyLock;
+
 use eii_format::{Puzzle, official};
 
 use crate::{Constants, ConstantsError, Origin};
@@ -60,11 +62,31 @@ pub fn published() -> Constants {
     built_in(include_str!("../data/published.toml"))
 }
 
+/// The files of a set that was made here: the figures chosen by trial, the annealer's groups and
+/// the tuner's tables.
+macro_rules! made_set {
+    ($folder:literal) => {
+        [
+            include_str!(concat!("../data/", $folder, "/chosen.toml")),
+            include_str!(concat!("../data/", $folder, "/groups.toml")),
+            include_str!(concat!("../data/", $folder, "/tuned.toml")),
+        ]
+    };
+}
+
+static ONE_CLUE: LazyLock<Constants> = LazyLock::new(|| over_published(made_set!("one-clue")));
+static FIVE_CLUES: LazyLock<Constants> = LazyLock::new(|| over_published(made_set!("five-clues")));
+
+fn over_published(files: [&str; 3]) -> Constants {
+    files.into_iter().map(built_in).fold(published(), Constants::with)
+}
+
 /// The tables that a run on this puzzle starts from: none unless it is the official set in the
-/// official numbering.
+/// official numbering, and else the set for five clues if most of them are pinned.
 pub fn shipped(puzzle: &Puzzle) -> Sourced {
     if puzzle.pieces() != official::pieces() {
         return Sourced::default();
     }
-    Sourced { constants: published(), overridden: Vec::new() }
+    let clues = official::CLUES.iter().filter(|clue| puzzle.pins().contains(clue)).count();
+    Sourced { constants: if clues >= 3 { FIVE_CLUES.clone() } else { ONE_CLUE.clone() }, overridden: Vec::new() }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use eii_constants::{Constants, Origin};
 use eii_format::Puzzle;
 
-use crate::files::Overwrite;
+use crate::files::save::Overwrite;
 use crate::output::Output;
 
 #[derive(Args)]

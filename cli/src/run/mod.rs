@@ -1,7 +1,7 @@
 //! Run folders: the boards that a hunt has saved, and the record of its work.
 
 mod collection;
-mod durable;
+pub mod durable;
 mod folder;
 mod ledger;
 

@@ -1,23 +1,21 @@
 //! From `--method` and `--constants` to an engine.
 
-use std::path::PathBuf;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use eii_constants::Constants;
 use eii_format::Puzzle;
 use eii_reimpl::beam::{Beam, Kernel};
 use eii_reimpl::search::Method;
 
-use crate::input;
+use crate::methods::{MethodFiles, Prepared};
 
 #[derive(Args, Clone, Debug)]
 pub struct MethodFlags {
-    #[arg(long, default_value = "beam")]
+    /// beam, eii, clean, flawless, blackwood, or any other backtracker of `eii study --list`
+    #[arg(long, value_name = "NAME", default_value = "beam")]
     pub method: String,
-    /// A constant file, whose tables replace the shipped ones
-    #[arg(long, value_name = "FILE")]
-    pub constants: Option<PathBuf>,
+    #[command(flatten)]
+    pub files: MethodFiles,
     /// The beam's inner loops: portable, avx2 or avx512; all give the same boards [default: the fastest here]
     #[arg(long, value_name = "NAME")]
     pub kernel: Option<Kernel>,
@@ -25,7 +23,6 @@ pub struct MethodFlags {
 
 pub enum Search {
     Beam(Box<Beam>),
-    #[expect(dead_code)]
     Backtracker(Box<dyn Method>),
 }
 
@@ -49,13 +46,18 @@ pub struct Chosen {
 
 impl MethodFlags {
     pub fn prepare(&self, puzzle: &Puzzle, keep: Option<u32>) -> Result<Chosen> {
-        ensure!(self.method == "beam", "there is no method {:?}", self.method);
-        let mut sourced = eii_constants::shipped(puzzle);
-        if let Some(path) = &self.constants {
-            let name = path.display().to_string();
-            let file = Constants::from_toml(&input::read_text(path)?).context(name.clone())?;
-            sourced = sourced.overlay(file, &name, puzzle).context(name)?;
+        if self.method != "beam" {
+            ensure!(self.kernel.is_none(), "--kernel is for the beam");
+            let Prepared { method, constants, notes } = self.files.backtracker(&self.method, puzzle)?;
+            return Ok(Chosen {
+                search: Search::Backtracker(Box::new(method)),
+                name: self.method.clone(),
+                constants,
+                notes,
+            });
         }
+        ensure!(self.files.variants.is_none(), "--variants is for backtrackers; name one with --method");
+        let sourced = self.files.constants(puzzle)?;
         // The shipped fill order is eii's; the beam takes one only from the user.
         let users_order = sourced.file_of("fill_order").and(sourced.constants.fill_order.clone());
         let used = Constants { beam: sourced.constants.beam.clone(), fill_order: users_order, ..Constants::default() };

@@ -95,7 +95,7 @@ pub enum RestartPolicy {
     None,
     /// The constants' `restarts`.
     Constants,
-    Rules(Restarts),
+    Rules(Box<Restarts>),
 }
 
 impl Default for Choices {

@@ -67,7 +67,7 @@ impl Plan {
         let restarts = match &choices.restarts {
             RestartPolicy::None => Restarts::default(),
             RestartPolicy::Constants => reader.read("restarts", &constants.restarts).cloned().unwrap_or_default(),
-            RestartPolicy::Rules(rules) => rules.clone(),
+            RestartPolicy::Rules(rules) => (**rules).clone(),
         };
         let Reader { tables, notes, .. } = reader;
         let (pieces, puzzle, choices) = (Pieces::new(puzzle), puzzle.clone(), choices.clone());

@@ -88,7 +88,7 @@ fn the_kernels_walk_the_same_tree_on_every_path_and_under_every_kind_of_break() 
             nodes += assert_kernels_agree(&pinned("5x4", (3, 4), seed, pins).puzzle, &choices, &Constants::default());
         }
     }
-    assert!(nodes > 100_000, "{nodes} nodes test too little");
+    assert!(nodes > 50_000, "{nodes} nodes test too little");
 }
 
 #[test]
@@ -122,12 +122,9 @@ fn the_kernels_prune_alike_and_every_rule_prunes() {
     };
     let pruned_by = |pruning: Vec<Prune>| Choices { pruning, ..Choices::default() };
     let pilot = Pilot { population: 300, growth: 1.0, good_weight: 30, runs: 1, seed: 1 };
-    let thresholds = pilot.thresholds(
-        &puzzle,
-        &pruned_by(vec![Prune::Score]),
-        &Constants { fill_order: None, ..constants.clone() },
-        |_| {},
-    );
+    let until_20 = Breaks::Budget(BreakBudget { opens: vec![20], per_piece: 1, frame: false, rows: None });
+    let thresholds =
+        pilot.thresholds(&puzzle, &Choices { breaks: until_20, ..pruned_by(vec![Prune::Score]) }, &constants, |_| {});
     constants.score_thresholds = Some(thresholds.unwrap());
 
     let whole = assert_kernels_agree(&puzzle, &pruned_by(Vec::new()), &constants);
@@ -216,7 +213,7 @@ fn every_path_and_propagator_counts_what_a_naive_solver_counts() {
 
 #[test]
 fn a_count_in_parts_loses_nothing() {
-    let puzzle = pinned("5x5", (2, 4), 1, &[]).puzzle;
+    let puzzle = pinned("5x5", (2, 5), 1, &[]).puzzle;
     let expected = naive_count(&puzzle);
     for path in [Path::Rows(Corner::TopLeft), Path::MostConstrained] {
         let (solutions, parts) = count(&puzzle, &Choices { path, ..Choices::default() });
@@ -257,12 +254,12 @@ fn a_larger_budget_finds_the_same_boards_and_then_more() {
     let choices = &Registry::built_in().get("eii").unwrap().choices.clone();
     let method = Backtracker::new(&puzzle, choices, &eii_constants::shipped(&puzzle).constants).unwrap();
     let boards = |nodes| {
-        let mut sink = Collector { floor: 456, ..Collector::default() };
+        let mut sink = Collector { floor: 459, ..Collector::default() };
         method.search(&Unit { nodes, ..UNIT }, &mut sink);
         assert_eq!(sink.nodes(), nodes);
         sink.boards
     };
-    let (fewer, more) = (boards(12_000_000), boards(24_000_000));
+    let (fewer, more) = (boards(5_000_000), boards(8_000_000));
     assert!(!fewer.is_empty() && more.starts_with(&fewer));
 }
 

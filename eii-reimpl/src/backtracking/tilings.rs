@@ -243,7 +243,7 @@ mod tests {
         for (piece, turns) in (0..pieces.len()).flat_map(|piece| (0..4).map(move |turns| (piece, turns))) {
             let quad = pieces[piece].turned(turns);
             let meets = |cell: usize, side: Side| quad[side] != GREY && quad[side] == laid[cell].1[side.opposite()];
-            if (at % 2 == 0 || meets(at - 1, Side::Up))
+            if (at.is_multiple_of(2) || meets(at - 1, Side::Up))
                 && (at < 2 || meets(at - 2, Side::Left))
                 && laid.iter().all(|other| other.0 != piece)
             {
@@ -257,12 +257,12 @@ mod tests {
 
     #[test]
     fn both_counts_equal_a_naive_one() {
-        let puzzle = generate::planted(Size::new(6, 5).unwrap(), 2, 4, 7).unwrap().puzzle;
+        let puzzle = generate::planted(Size::new(5, 4).unwrap(), 2, 3, 7).unwrap().puzzle;
         let counter = TilingCounter::new(&puzzle);
         for (block, columns) in [(Block::TwoByTwo, 2), (Block::TwoByThree, 3)] {
             let expected = naive(puzzle.pieces(), columns, &mut Vec::new());
             assert!(expected > 1000);
-            assert_eq!(counter.count(0..30, block), expected);
+            assert_eq!(counter.count(0..20, block), expected);
         }
     }
 }

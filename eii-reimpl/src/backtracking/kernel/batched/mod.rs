@@ -192,7 +192,6 @@ struct Search<'a, 'b, S, const N: usize> {
     trail: Trail<'a>,
     log: &'a mut Log<'b>,
     /// The batch freed last is used next, so a descent stays in the first-level cache.
-    #[expect(clippy::vec_box, reason = "a batch is too large to move")]
     spare: Vec<Box<Batch<N>>>,
 }
 

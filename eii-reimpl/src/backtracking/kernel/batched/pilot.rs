@@ -54,7 +54,6 @@ pub(crate) fn thresholds(rules: &Rules, population: usize, growth: f64, rng: &mu
     thresholds
 }
 
-#[expect(clippy::vec_box, reason = "a batch is too large to move")]
 fn append(batches: &mut Vec<Box<Batch<WIDE>>>, from: &Batch<WIDE>, node: usize) {
     if batches.last().is_none_or(|last| last.len == BATCH) {
         batches.push(Batch::new());
