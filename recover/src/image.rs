@@ -88,7 +88,8 @@ impl<'a> Image<'a> {
         }
         let mut image = Image { bytes, sections, linked: header.time_date_stamp, pointed_at: Vec::new() };
         let mut pointed_at = vec![0; bytes.len().div_ceil(64)];
-        image.pointers().for_each(|(_, target)| pointed_at[target / 64] |= 1 << (target % 64));
+        let in_code = |&(offset, _): &(usize, usize)| image.section_at(offset).is_some_and(|section| section.is_code);
+        image.pointers().filter(in_code).for_each(|(_, target)| pointed_at[target / 64] |= 1 << (target % 64));
         image.pointed_at = pointed_at;
         Ok(image)
     }
@@ -126,6 +127,7 @@ impl<'a> Image<'a> {
         })
     }
 
+    /// Whether code holds its address. In data, small numbers side by side too often look like one.
     pub fn is_pointed_at(&self, offset: usize) -> bool {
         self.pointed_at.get(offset / 64).is_some_and(|bits| bits >> (offset % 64) & 1 == 1)
     }

@@ -120,7 +120,9 @@ fn masked_bytes(head: &[u8], armour: Option<Armour>) -> Vec<Layout> {
         for unit in Unit::all().filter(|unit| unit.is_packed() || (unit.bits > 8 && matches!(mask, Mask::Add(_)))) {
             let numbers = Numbers::Bits(Cow::Borrowed(&bytes), unit);
             let source = Source { text_mask: Mask::NONE, form: Form::Binary { armour, mask, unit } };
-            let fields = [0, 2, 4].into_iter().filter(|&bits| bits as usize + 8 <= unit.bits).map(Field::above);
+            // An id in a byte of its own has been tried under every mask already.
+            let straddles = |&bits: &u32| bits as usize + 8 <= unit.bits && (bits > 0 || unit.is_packed());
+            let fields = [0, 2, 4].into_iter().filter(straddles).map(Field::above);
             layouts.extend(fields.filter_map(|field| Layout::try_on(&numbers, source, Spacing { stride: 1, field })));
         }
         layouts

@@ -15,7 +15,7 @@ fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
 }
 
-/// Two boards that `eii solve` found.
+/// Two unrelated boards of 452 that keep the starter.
 fn boards() -> Vec<Board> {
     eii::read(include_str!("boards.eii")).unwrap().map(|record| record.unwrap().board.board().clone()).collect()
 }

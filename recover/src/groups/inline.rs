@@ -13,8 +13,8 @@ use crate::image::{Image, number};
 /// The longer list of a group has at least this many ids.
 const LONG_LIST: usize = PIECES_IN_GROUP.div_ceil(2);
 
-/// How many ids apart the two lists of a group may lie.
-const REACH: usize = 24_000;
+/// How many ids apart the two lists of a group may lie: in one record, and in two matrices.
+const REACHES: [usize; 2] = [700, 24_000];
 
 /// The room that a length or an end mark may take between two lists.
 const WIDEST_GAP: usize = 8;
@@ -34,18 +34,22 @@ struct Pairs {
 }
 
 pub fn series(image: &Image, ids: Ids) -> Result<Vec<Series>, CutShort> {
+    let near = series_within(image, ids, REACHES[0] * ids.width)?;
+    if near.is_empty() { series_within(image, ids, REACHES[1] * ids.width) } else { Ok(near) }
+}
+
+fn series_within(image: &Image, ids: Ids, reach: usize) -> Result<Vec<Series>, CutShort> {
     let (mut pairs, mut long_lists) = (Pairs::default(), 0);
     for section in &image.sections {
         let mut start = section.span.start;
         while start < section.span.end {
             // A repeat in the last stretch rules out every start before that stretch.
             let tail = LONG_LIST - SHORTEST_LIST;
-            if ids.run_length(start + tail * ids.width, SHORTEST_LIST) < SHORTEST_LIST {
+            if ids.run_length(start + tail * ids.width, SHORTEST_LIST) < SHORTEST_LIST || merely_counts(ids, start) {
                 start += (tail + 1) * ids.width;
                 continue;
             }
             if let Some(long) = long_list(ids, start) {
-                let reach = REACH * ids.width;
                 pairs.add_partners(
                     ids,
                     start,
@@ -81,27 +85,33 @@ pub fn series(image: &Image, ids: Ids) -> Result<Vec<Series>, CutShort> {
     });
     let mut all: Vec<_> = spaced.chain(following).collect();
     all.sort_by_key(|series| std::cmp::Reverse(series.entries.len()));
-    Ok(all.into_iter().take(MOST_SERIES).map(|series| in_table_order(image, series)).collect())
+    Ok(all.into_iter().take(MOST_SERIES).flat_map(|series| in_table_order(image, series)).collect())
 }
 
-/// The run at `start`, unless it is too short, holds the starter or merely counts.
+fn merely_counts(ids: Ids, start: usize) -> bool {
+    let low_byte = |nth: usize| ids.get(start + nth * ids.width).map(|id| id.wrapping_sub(nth) % 256);
+    (1..LONG_LIST).all(|nth| low_byte(nth) == low_byte(0))
+}
+
+/// The run at `start`, unless it is too short or holds the starter.
 fn long_list(ids: Ids, start: usize) -> Option<Run> {
     let run = (ids.run_length(start, LONG_LIST) == LONG_LIST).then(|| ids.run(start))?;
-    let counts = run.ids[..LONG_LIST].windows(2).all(|two| (two[0] + 1) % 256 == two[1] % 256);
-    (!counts && !STARTER.iter().all(|&id| run.has_within(id, LONG_LIST))).then_some(run)
+
+    (!STARTER.iter().all(|&id| run.has_within(id, LONG_LIST))).then_some(run)
 }
 
 impl Pairs {
     fn add_partners(&mut self, ids: Ids, start: usize, long: &Run, within: Range<usize>) {
+        let fewest = SHORTEST_LIST.max(PIECES_IN_GROUP - long.ids.len());
         let mut other = within.start;
         while other < within.end.min(ids.bytes.len()) {
             let id = |nth: usize| ids.get(other + nth * ids.width);
             let clashes = |&nth: &usize| {
                 id(nth).is_none_or(|this| {
-                    long.has_within(this, LONG_LIST) || (nth + 1 < SHORTEST_LIST && id(nth + 1) == Some(this))
+                    long.has_within(this, LONG_LIST) || (nth + 1 < fewest && id(nth + 1) == Some(this))
                 })
             };
-            if let Some(clash) = (0..SHORTEST_LIST).rev().find(clashes) {
+            if let Some(clash) = (0..fewest).rev().find(clashes) {
                 other += (clash + 1) * ids.width;
                 continue;
             }
@@ -127,9 +137,9 @@ impl Pairs {
     }
 }
 
-/// The series in the order of a column of pointers or offsets that picks each record once, if
+/// The series in the order of each column of pointers or offsets that picks each record once, if
 /// there is one nearby. Compilers often emit separate objects in reverse.
-fn in_table_order(image: &Image, series: Series) -> Series {
+fn in_table_order(image: &Image, series: Series) -> Vec<Series> {
     const NEARBY: usize = 48 << 10;
     let (count, size, first) = (series.entries.len(), series.stride(), series.entries[0].first);
     let ranks = |slot: usize, stride: usize, width: usize| {
@@ -148,9 +158,11 @@ fn in_table_order(image: &Image, series: Series) -> Series {
     };
     let slots = (first.saturating_sub(NEARBY)..image.bytes.len().min(first + count * size + NEARBY))
         .filter(|slot| slot % 2 == 0);
+    let mut orders = Vec::new();
     for (slot, width) in slots.flat_map(|slot| [(slot, 4), (slot, 2)]) {
-        let could_lead = |value: u32| (value as usize) < count * size || image.offset_of(value).is_some();
-        if !number(image.bytes, slot, width).is_some_and(could_lead) {
+        let Some(value) = number(image.bytes, slot, width) else { continue };
+        let is_pointer = image.offset_of(value).is_some();
+        if !is_pointer && value as usize >= count * size {
             continue;
         }
         if let Some((stride, ranks)) =
@@ -161,8 +173,14 @@ fn in_table_order(image: &Image, series: Series) -> Series {
                 .enumerate()
                 .map(|(nth, rank)| Entry { slot: slot + nth * stride, ..series.entries[rank] });
             let layout = format!("entries of {stride} bytes that lead from +0 to {}", series.layout);
-            return Series { entries: entries.collect(), layout, ..series };
+            orders.push((is_pointer, Series { entries: entries.collect(), layout, ..series }));
         }
     }
-    Series { layout: format!("in memory order, {}", series.layout), ..series }
+    // Padding reads as an offset of 0, which can shift a column of offsets but not one of pointers.
+    let has_pointers = orders.iter().any(|&(is_pointer, _)| is_pointer);
+    orders.retain(|&(is_pointer, _)| is_pointer == has_pointers);
+    if orders.is_empty() {
+        return vec![Series { layout: format!("in memory order, {}", series.layout), ..series }];
+    }
+    orders.into_iter().take(4).map(|(_, series)| series).collect()
 }

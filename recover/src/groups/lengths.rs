@@ -77,6 +77,11 @@ fn open_lengths(ids: Ids, series: &Series, entry: &Entry) -> [bool; PIECES_IN_GR
     open
 }
 
+/// Two counting tables can add up to 253 all the way.
+fn is_a_scale(lengths: &[usize]) -> bool {
+    lengths.is_sorted_by(|a, b| a < b) || lengths.is_sorted_by(|a, b| a > b)
+}
+
 impl Inquiry<'_> {
     fn has_both(&self) -> bool {
         self.witnesses.values().any(|witnesses| witnesses.iter().all(Option::is_some))
@@ -112,17 +117,26 @@ impl Inquiry<'_> {
         (1..self.series.stride().min(2048) as isize).flat_map(|by| [by, -by])
     }
 
-    fn is_in_a_list(&self, offset: usize, entry: &Entry) -> bool {
+    /// Whether the byte is part of a list or a pointer, and so no count.
+    fn is_taken(&self, offset: usize, entry: &Entry) -> bool {
         let length = PIECES_IN_GROUP * self.ids.width + self.series.gap;
         let record = self.series.entries.iter().any(|other| (other.first..other.first + length).contains(&offset));
-        entry.second.is_none() && record
+        let pointer = self.series.entries.iter().any(|other| {
+            other.slot != other.first
+                && self.image.target(other.slot).is_some()
+                && (other.slot..other.slot + 4).contains(&offset)
+        });
+        pointer || (entry.second.is_none() && record)
     }
 
     fn hear_entries(&mut self) {
         let (width, head) = (self.ids.width, self.series.entries[0]);
         for side in 0..2 {
             for by in self.fields() {
-                if !self.is_in_a_list(head.slot.saturating_add_signed(by), &head) {
+                if !self.series.entries[..2]
+                    .iter()
+                    .any(|entry| self.is_taken(entry.slot.saturating_add_signed(by), entry))
+                {
                     self.hear(
                         side,
                         |this, _, entry| this.count(entry.slot, by),
@@ -195,9 +209,7 @@ impl Inquiry<'_> {
             ..self.image.bytes.len().min(head.slot + NEARBY + 64 * self.series.stride().min(2048))
         {
             for side in 0..2 {
-                if self.first_length(0, side, self.image.bytes[start].into()).is_none()
-                    || self.is_in_a_list(start, &head)
-                {
+                if self.first_length(0, side, self.image.bytes[start].into()).is_none() || self.is_taken(start, &head) {
                     continue;
                 }
                 let address = self.image.address_of(start).unwrap_or(0);
@@ -210,7 +222,7 @@ impl Inquiry<'_> {
         // Where the ids leave many lengths open, any text or filler would pass for one array.
         let is_narrow = head.second.is_some();
         self.witnesses.retain(|lengths, sides| {
-            is_narrow || sides.iter().all(Option::is_some) || in_entries.contains_key(lengths)
+            is_narrow || (sides.iter().all(Option::is_some) && !is_a_scale(lengths)) || in_entries.contains_key(lengths)
         });
         for (lengths, sides) in in_entries {
             let merged = self.witnesses.entry(lengths).or_default();
@@ -222,7 +234,7 @@ impl Inquiry<'_> {
         let name = |side: usize| witnesses[side].as_ref().map_or("the rest of 253", |(name, _)| name);
         let fields: Vec<_> = witnesses.iter().flatten().filter_map(|&(_, field)| field).collect();
         let unheard = witnesses.iter().position(Option::is_none);
-        let doubt = unheard.and_then(|side| self.goes_on(lengths, side).or(self.contradiction(lengths, &fields)));
+        let doubt = unheard.and_then(|side| self.goes_on(lengths, side).or(self.contradiction(lengths)));
         Split {
             first_lengths: lengths.to_vec(),
             proof: if unheard.is_some() { Proof::One } else { Proof::Both },
@@ -237,7 +249,7 @@ impl Inquiry<'_> {
         let only_way =
             self.series.pointed && self.open.iter().all(|open| open.iter().filter(|&&open| open).count() == 1);
         let (proof, layout, doubt) = match only_way {
-            true => (Proof::OnlyWay, "lengths: the only ones that make groups", self.contradiction(&shortest, &[])),
+            true => (Proof::OnlyWay, "lengths: the only ones that make groups", self.contradiction(&shortest)),
             false => (Proof::None, "lengths unknown", Some("no count or end mark says where the lists end")),
         };
         Some(Split { first_lengths: shortest, proof, layout: layout.to_owned(), first_field: 0, doubt })
@@ -248,27 +260,29 @@ impl Inquiry<'_> {
         let goes_on = self.series.entries.iter().zip(lengths).all(|(entry, &length)| {
             let lists = self.series.lists(entry, length, self.ids.width);
             let is_new = |id: &usize| !lists.iter().any(|list| self.ids.values(list.clone()).contains(id));
-            self.ids.get(lists[side].end).is_some_and(|id| is_new(&id) && !STARTER.contains(&id))
+            self.ids.get(lists[side].end).is_some_and(|id| id != 0 && is_new(&id) && !STARTER.contains(&id))
         });
         goes_on.then_some("one list of every group may go on past 253 pieces in all")
     }
 
     /// A doubt if a field of the entries is a count in nearly every group, but not in all.
-    fn contradiction(&self, lengths: &[usize], heard: &[isize]) -> Option<&'static str> {
+    fn contradiction(&self, lengths: &[usize]) -> Option<&'static str> {
         let stride = self.series.stride() as isize;
-        let nearly_counts = |by: isize, side: usize| {
+        let wrong = |by: isize, side: usize| {
             let wanted = lengths.iter().map(|&first| [first, PIECES_IN_GROUP - first][side]);
-            let wrong = self
-                .series
+            self.series
                 .entries
                 .iter()
                 .zip(wanted)
                 .filter(|(entry, wanted)| self.count(entry.slot, by) != Some(*wanted))
-                .count();
-            wrong > 0 && wrong * 10 <= lengths.len()
+                .count()
         };
-        let mut unheard = self.fields().filter(|by| !heard.iter().any(|field| (field - by) % stride == 0));
-        unheard
+        // The true count of the next entry is nearly right too.
+        let nearly_counts = |by: isize, side: usize| {
+            wrong(by, side) * 10 <= lengths.len()
+                && [by, by - stride, by + stride].iter().all(|&by| wrong(by, side) > 0)
+        };
+        self.fields()
             .any(|by| nearly_counts(by, 0) || nearly_counts(by, 1))
             .then_some("a stored count disagrees with its list")
     }

@@ -12,7 +12,18 @@ const MOST_POINTERS: usize = 4000;
 const MOST_PAIRS: usize = 20_000;
 
 pub fn series(image: &Image, ids: Ids) -> Result<Vec<Series>, CutShort> {
-    let to_lists = image.pointers().filter(|&(_, target)| ids.run_length(target, SHORTEST_LIST) == SHORTEST_LIST);
+    let mut series = series_past(image, ids, 0)?;
+    // A list may start with its own length.
+    series.extend(series_past(image, ids, ids.width)?);
+    Ok(series)
+}
+
+/// The series whose lists start `skip` bytes past where their pointers point.
+fn series_past(image: &Image, ids: Ids, skip: usize) -> Result<Vec<Series>, CutShort> {
+    let to_lists = image
+        .pointers()
+        .map(|(slot, target)| (slot, target + skip))
+        .filter(|&(_, target)| ids.run_length(target, SHORTEST_LIST) == SHORTEST_LIST);
     let mut pointers: Vec<_> = to_lists.take(MOST_POINTERS + 1).map(|(slot, target)| (slot, ids.run(target))).collect();
     if pointers.len() > MOST_POINTERS {
         return Err(CutShort);
@@ -32,7 +43,11 @@ pub fn series(image: &Image, ids: Ids) -> Result<Vec<Series>, CutShort> {
         }
     }
     let entry = |slot: usize, second: Option<usize>| {
-        Some(Entry { slot, first: image.target(slot)?, second: second.and_then(|slot| image.target(slot)) })
+        Some(Entry {
+            slot,
+            first: image.target(slot)? + skip,
+            second: second.and_then(|slot| Some(image.target(slot)? + skip)),
+        })
     };
     let two_pointers = chains(&pairs, &pairs).into_iter().map(|chain| Series {
         layout: format!(
