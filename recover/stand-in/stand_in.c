@@ -1,0 +1,58 @@
+/* A stand-in for eii.exe: a program that uses tables like Verhaard's, for a real compiler to lay out.
+ * tables.h, which check.py writes, gives the values. It is compiled and read, never run. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tables.h"
+
+#define COUNT(array) (sizeof(array) / sizeof(*(array)))
+#define LISTS(n) static const piece good##n[] = {GOOD##n}; static const piece bad##n[] = {BAD##n};
+
+#if defined(STRUCTS)
+typedef unsigned char piece;
+EACH_GROUP(LISTS)
+#define ENTRY(n) {good##n, COUNT(good##n), bad##n, COUNT(bad##n)},
+static const struct { const piece *good; int goods; const piece *bad; int bads; } groups[] = {EACH_GROUP(ENTRY)};
+
+#elif defined(NAMED_STRUCTS)
+typedef short piece;
+EACH_GROUP(LISTS)
+#define ENTRY(n) {"group " #n, COUNT(bad##n), COUNT(good##n), n / 7.0, bad##n, good##n},
+struct { const char *name; short bads, goods; double worth; const piece *bad, *good; } groups[] = {EACH_GROUP(ENTRY)};
+
+#elif defined(INLINE_ARRAYS)
+#define ENTRY(n) {GOODS##n, 253 - GOODS##n, {GOOD##n}, {BAD##n}},
+const struct { int goods, bads; unsigned char good[190], bad[120]; } groups[] = {EACH_GROUP(ENTRY)};
+
+#elif defined(PARALLEL_ARRAYS)
+typedef int piece;
+EACH_GROUP(LISTS)
+#define GOOD_LIST(n) good##n,
+#define BAD_LIST(n) bad##n,
+#define GOOD_COUNT(n) COUNT(good##n),
+const piece *good[] = {EACH_GROUP(GOOD_LIST)}, *bad[] = {EACH_GROUP(BAD_LIST)};
+int goods[] = {EACH_GROUP(GOOD_COUNT)};
+#define FIELD(n, name) name[n]
+#endif
+
+#ifndef FIELD
+#define FIELD(n, name) groups[n].name
+#endif
+
+struct { unsigned depth; int count; } quota[] = {QUOTA, {0, -1}};
+int useless_by = 90, precious_from = 104;
+static const int slips[] = {SLIPS};
+static const unsigned char order[] = {ORDER};
+
+static const int month_starts[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+static const unsigned char s_box[] = {S_BOX};
+
+int main(int argc, char **argv) {
+    int group = rand() % 60, depth = argc > 1 ? atoi(argv[1]) & 255 : 0, least = 0;
+    for (int i = 0; quota[i].depth; i++)
+        if ((int)quota[i].depth <= depth) least = quota[i].count;
+    for (int i = 0; i < FIELD(group, goods); i++) printf("%d ", FIELD(group, good)[i]);
+    for (int i = 0; i < 253 - FIELD(group, goods); i++) printf("%d ", FIELD(group, bad)[i]);
+    printf("%d %d %d\n", least, slips[depth % COUNT(slips)], order[depth]);
+    return month_starts[depth % 12] + s_box[depth] + useless_by + precious_from;
+}
