@@ -14,7 +14,14 @@ const MOST_PAIRS: usize = 20_000;
 pub fn series(image: &Image, ids: Ids) -> Result<Vec<Series>, CutShort> {
     let mut series = series_past(image, ids, 0)?;
     // A list may start with its own length.
-    series.extend(series_past(image, ids, ids.width)?);
+    let count = |list: usize| ids.get(list - ids.width);
+    let is_counted = |entry: &Entry| {
+        count(entry.first)
+            .zip(entry.second.and_then(count))
+            .is_some_and(|(first, second)| first + second == PIECES_IN_GROUP)
+    };
+    series
+        .extend(series_past(image, ids, ids.width)?.into_iter().filter(|series| series.entries.iter().all(is_counted)));
     Ok(series)
 }
 
