@@ -260,9 +260,13 @@ impl Inquiry<'_> {
         let goes_on = self.series.entries.iter().zip(lengths).all(|(entry, &length)| {
             let lists = self.series.lists(entry, length, self.ids.width);
             let is_new = |id: &usize| !lists.iter().any(|list| self.ids.values(list.clone()).contains(id));
-            self.ids.get(lists[side].end).is_some_and(|id| id != 0 && is_new(&id) && !STARTER.contains(&id))
+            self.ids.get(lists[side].end).is_some_and(|id| is_new(&id) && !STARTER.contains(&id))
         });
-        goes_on.then_some("one list of every group may go on past 253 pieces in all")
+        let mut groups = self.series.entries.iter().zip(lengths);
+        let is_padded = groups.all(|(entry, &length)| {
+            self.ids.get(self.series.lists(entry, length, self.ids.width)[side].end) == Some(0)
+        });
+        (goes_on && !is_padded).then_some("one list of every group may go on past 253 pieces in all")
     }
 
     /// A doubt if a field of the entries is a count in nearly every group, but not in all.
