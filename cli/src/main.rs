@@ -2,6 +2,7 @@
 
 mod bench;
 mod files;
+mod hunt;
 mod input;
 mod interrupt;
 mod legacy;
@@ -13,6 +14,7 @@ mod picture;
 mod quantity;
 mod research;
 mod run;
+mod serve;
 mod solve;
 
 use std::process::ExitCode;
@@ -42,6 +44,10 @@ enum Command {
     /// Time fixed work on each kernel, and print a signature of its results
     Bench(bench::BenchArgs),
     #[command(flatten)]
+    Hunt(hunt::Command),
+    /// Serve a local page: watch a hunt, step through a backtracker, try orders and slips
+    Serve(serve::Serve),
+    #[command(flatten)]
     Files(files::Command),
     #[command(flatten)]
     Legacy(legacy::Command),
@@ -57,6 +63,8 @@ fn run(cli: Cli) -> Result<Answer> {
         Command::Solve(args) => solve::run(&args, output),
         Command::Bench(args) => bench::run(&args, output),
         Command::Manual(command) => command.run(Cli::command(), output),
+        Command::Serve(serve) => serve.run(output),
+        Command::Hunt(command) => command.run(output),
         Command::Files(command) => command.run(output),
         Command::Legacy(command) => command.run(output),
         Command::Research(command) => command.run(output),

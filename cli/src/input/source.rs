@@ -1,15 +1,15 @@
 //! What an argument names: a file, a run folder, a link, or standard input.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use eii_format::formats::eii::{self, Record};
 use eii_format::formats::{Choices, Document, FormatError, PuzzleFile, Warnings, text};
 use eii_format::{Board, Puzzle};
 
-use crate::output;
+use crate::{output, run};
 
 const MAX_TEXT_BYTES: u64 = 4 << 20;
 /// The results of a long hunt outgrow any other file.
@@ -59,13 +59,8 @@ fn reporting<T>(name: &str, read: impl FnOnce(&mut Warnings) -> Result<T, Format
 }
 
 fn best_in_folder(folder: &Path) -> Result<Record> {
-    let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-    let is_result =
-        |path: &PathBuf| path.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("eii"));
-    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_result).collect();
-    paths.sort();
     let mut best: Option<Record> = None;
-    for path in paths {
+    for path in run::board_files(folder)? {
         let warn = |problem: &dyn std::fmt::Display| output::warn(format_args!("{}: {problem}", path.display()));
         let text = read_text_or_results(&path)?;
         let records = eii::read(&text).map_err(|error| warn(&error)).into_iter().flatten();

@@ -17,7 +17,7 @@ use serde_json::{Map, Value};
 use crate::files::save::Overwrite;
 use crate::input::{format_parser, read_within};
 use crate::output::{self, Answer, BoardFields, Output};
-use crate::picture;
+use crate::{picture, run};
 
 const MAX_FOREIGN_BYTES: u64 = 64 << 20;
 const MAX_OWN_BYTES: u64 = 1 << 30;
@@ -234,15 +234,9 @@ fn files_named(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             files.push(path.clone());
             continue;
         }
-        let entries = fs::read_dir(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let mut inside: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(|path| is_result(path)).collect();
+        let mut inside = run::board_files(path)?;
         ensure!(!inside.is_empty(), "{} holds no .eii file", path.display());
-        inside.sort();
         files.append(&mut inside);
     }
     Ok(files)
-}
-
-fn is_result(path: &Path) -> bool {
-    path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("eii"))
 }

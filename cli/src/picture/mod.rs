@@ -8,7 +8,8 @@ mod terminal;
 
 use eii_format::{Board, GREY, PinState, Side, Verdict};
 
-pub use render::{png, svg};
+pub use patterns::pattern;
+pub use render::{escaped, png, svg};
 pub use terminal::terminal;
 
 /// What to draw besides the pieces.

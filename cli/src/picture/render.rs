@@ -41,7 +41,8 @@ fn path_data(shape: &[Point]) -> String {
     format!("M{} {}l{}", shape[0].0, shape[0].1, steps.collect::<String>().replace(" -", "-").trim_start())
 }
 
-fn escaped(text: &str) -> String {
+/// Users' text, fit for SVG or HTML.
+pub fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '<' | '>' | '&' | '"' | '\'' => format!("&#{};", u32::from(c)),
         // XML has no way to write these.

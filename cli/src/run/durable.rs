@@ -25,6 +25,12 @@ pub fn append(file: &mut File, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes).and_then(|()| file.sync_data()).inspect_err(|_| drop(file.set_len(length)))
 }
 
+/// Turns a write past `ulimit -f` into an error like a full disk's, where it would end the process.
+pub fn survive_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+}
+
 /// Makes a new name in the folder last. Windows and some network drives cannot open or sync a
 /// folder, and journal their names anyway.
 pub fn sync_folder(folder: &Path) {

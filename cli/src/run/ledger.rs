@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use eii_format::Puzzle;
+use eii_format::formats::text;
+use eii_format::{MAX_PIECES, Puzzle};
 use serde::{Deserialize, Serialize};
 
 use crate::input;
@@ -12,6 +13,11 @@ use crate::run::durable;
 
 const FILE: &str = "hunt.json";
 const VERSION: u64 = 1;
+const MOST_BYTES: u64 = 256 << 20;
+
+/// Far past what any core does in a second, and any stint in its life.
+const MOST_NODES_A_SECOND: f64 = 1e10;
+const MOST_CORE_SECONDS: f64 = 1e12;
 
 /// The label of constants that came with the program.
 const SHIPPED: &str = "shipped";
@@ -39,6 +45,11 @@ impl Hunt {
         }
     }
 
+    /// The first way in which `other` hunts on another puzzle, in words.
+    pub fn puzzle_difference(&self, other: &Hunt) -> Option<String> {
+        self.difference(&Hunt { method: self.method.clone(), constants: self.constants.clone(), ..other.clone() })
+    }
+
     /// The first way in which `other` is another hunt, in words.
     pub fn difference(&self, other: &Hunt) -> Option<String> {
         // A newer program may ship better constants, and must still go on with an old hunt.
@@ -61,11 +72,16 @@ impl Hunt {
 #[serde(default)]
 pub struct Stint {
     pub finder: Option<String>,
+    /// A hash that tells the folder from its copies. A stint that was merged in has none.
+    pub home: Option<String>,
+    pub method: String,
     pub seed: u64,
     /// The flags that decide what the units are, but for the seed.
     pub plan: String,
     /// The units of the series that need not be run again.
     pub units: u64,
+    /// Whether a unit went through all that the method allows.
+    pub exhausted: bool,
     pub nodes: u64,
     pub seconds: f64,
     /// Seconds times threads.
@@ -73,6 +89,22 @@ pub struct Stint {
     /// When it last ran, as RFC 3339 in UTC.
     pub updated: String,
     pub nodes_by_depth: Vec<u64>,
+}
+
+impl Stint {
+    pub fn random_name() -> String {
+        format!("{:016x}", super::random())
+    }
+
+    /// Work cannot be verified as a board can; this only rules out figures that no run writes.
+    fn is_plausible(&self) -> bool {
+        let nodes = self.nodes_by_depth.iter().try_fold(0u64, |sum, &nodes| sum.checked_add(nodes));
+        nodes == Some(self.nodes)
+            && self.nodes_by_depth.len() <= MAX_PIECES + 1
+            && (0.0..=self.core_seconds).contains(&self.seconds)
+            && self.core_seconds <= MOST_CORE_SECONDS
+            && self.nodes as f64 <= MOST_NODES_A_SECOND * (self.core_seconds + 1.0)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,14 +123,44 @@ impl Ledger {
     /// The folder's ledger, if it has one.
     pub fn read(folder: &Path) -> Result<Option<Ledger>> {
         let path = folder.join(FILE);
-        if !path.exists() {
+        if !path.is_file() {
             return Ok(None);
         }
-        let damaged = || format!("{} is damaged; move it away to go on with the boards alone", path.display());
-        let fields: serde_json::Value = serde_json::from_str(&input::read_text(&path)?).with_context(damaged)?;
+        let damaged = || format!("{} is damaged", path.display());
+        let text = text::decode(&input::read_bytes(&path, MOST_BYTES)?).with_context(damaged)?;
+        let fields: serde_json::Value = serde_json::from_str(&text).with_context(damaged)?;
         let version = fields["version"].as_u64().with_context(damaged)?;
         ensure!(version <= VERSION, "{} is of version {version}, newer than this program reads", path.display());
-        serde_json::from_value(fields).with_context(damaged)
+        let ledger: Ledger = serde_json::from_value(fields).with_context(damaged)?;
+        ensure!(ledger.stints.values().all(Stint::is_plausible), "{} claims work that no run can do", path.display());
+        Ok(Some(ledger))
+    }
+
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(FILE).is_file()
+    }
+
+    /// Adds another folder's work. Of two copies of one stint, the later counts.
+    pub fn absorb(&mut self, other: Ledger) {
+        for (name, theirs) in other.stints {
+            let ours = self.stints.get(&name);
+            if ours.is_none_or(|ours| (theirs.core_seconds, theirs.units) > (ours.core_seconds, ours.units)) {
+                let home = ours.and_then(|ours| ours.home.clone());
+                self.stints.insert(name, Stint { home, ..theirs });
+            }
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.stints.values().fold(0, |sum, stint| stint.nodes.saturating_add(sum))
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.stints.values().fold(0.0, |sum, stint| sum + stint.seconds)
+    }
+
+    pub fn core_seconds(&self) -> f64 {
+        self.stints.values().fold(0.0, |sum, stint| sum + stint.core_seconds)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

@@ -28,7 +28,7 @@ pub struct SolveArgs {
     /// [default: all cores]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=4096))]
     pub threads: Option<usize>,
-    /// [default: the run folder's last seed, or a random one]
+    /// [default: that of the folder's last run with these flags, or a random one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Run only this unit of the seed, to reproduce a board
@@ -40,7 +40,7 @@ pub struct SolveArgs {
     /// The most memory for the beams [default: 1.5G for up to 10 minutes, else half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = quantity::bytes)]
     pub memory: Option<u64>,
-    /// The run folder; a second run adds to it
+    /// The run folder; a second run goes on where the first stopped
     #[arg(long, value_name = "DIR", default_value = "eii-run")]
     pub out: PathBuf,
     /// Save every board at least this good [default: those within 2 of the best]

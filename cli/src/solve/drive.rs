@@ -14,14 +14,14 @@ use super::display::Display;
 use super::keeper::Keeper;
 use super::schedule::Schedule;
 use super::sequence::Sequence;
+use super::series::Series;
 use super::workers::{self, Event, Message, Shared};
 use crate::interrupt;
-use crate::run::{self, Stint};
+use crate::run;
 
 const TICK: Duration = Duration::from_millis(20);
 
-/// The ledger is written when a unit has ended and this long has passed, and now and then between.
-const LEDGER_SOON: Duration = Duration::from_millis(200);
+/// The ledger is written as the units go by, at most once a tick, and this often between.
 const LEDGER_ANYWAY: Duration = Duration::from_secs(10);
 
 /// The messages that may wait for a slow disk before the workers have to.
@@ -51,15 +51,17 @@ pub struct Drive<'a> {
     pub display: Display,
     pub target: Option<u32>,
     pub threads: usize,
-    /// The series' name in the ledger, and its work before this run.
-    pub stint_name: String,
-    pub earlier: Stint,
+    pub series: Series,
 }
 
 impl Drive<'_> {
     pub fn run(mut self, method: &dyn Method, schedule: Schedule) -> Result<Ending> {
         let shared = Shared::new(schedule, self.keeper.floor());
-        let stop = match self.goal_reached() {
+        let earlier = &self.series.earlier;
+        let (units, exhausted) = (earlier.units, earlier.exhausted);
+        // The seed must be on the disk before any board of it.
+        self.write_ledger(&shared, units, Duration::ZERO)?;
+        let stop = match self.goal_reached().or(exhausted.then_some(Stop::Exhausted)) {
             Some(stop) => stop,
             None => thread::scope(|scope| {
                 let (sender, receiver) = mpsc::sync_channel(BACKLOG);
@@ -82,8 +84,9 @@ impl Drive<'_> {
     /// Follows the workers until the last has left.
     fn follow(&mut self, shared: &Shared, receiver: Receiver<Message>) -> Result<Stop> {
         let Schedule { time_budget, .. } = *shared.schedule();
-        let mut sequence = shared.schedule().is_finite().then(|| Sequence::new(self.earlier.units));
-        let (mut units, mut written) = (self.earlier.units, (Instant::now(), self.earlier.units));
+        let mut units = self.series.earlier.units;
+        let mut sequence = shared.schedule().is_finite().then(|| Sequence::new(units));
+        let mut written = (Instant::now(), units);
         let mut stop = None;
         loop {
             let first = receiver.recv_timeout(TICK);
@@ -110,14 +113,18 @@ impl Drive<'_> {
                     },
                     Event::Ended(Err(error)) => failure = Err(error).context("lower --width, --memory or --threads"),
                     Event::Ended(Ok(UnitEnd::Exhausted)) => stop = stop.or(Some(Stop::Exhausted)),
-                    // An endless series never goes back to a unit, lest short runs repeat it forever.
-                    Event::Ended(Ok(UnitEnd::Stopped)) if sequence.is_some() => {}
-                    Event::Ended(Ok(_)) => units = units.max(place + 1),
+                    Event::Ended(Ok(UnitEnd::Stopped)) => {}
+                    Event::Ended(Ok(UnitEnd::Finished)) => units = units.max(place + 1),
                 }
                 stop = self.goal_reached().or(stop);
             }
             self.keeper.save(&records)?;
             failure?;
+            self.series.earlier.exhausted |= stop == Some(Stop::Exhausted);
+            if sequence.is_none() {
+                // An endless series never goes back to a unit it has begun, lest short runs repeat it forever.
+                units = shared.schedule().next;
+            }
             shared.floor.store(self.keeper.floor(), Relaxed);
             self.display.update(&self.keeper.collection, shared);
 
@@ -126,8 +133,8 @@ impl Drive<'_> {
             let out_of_time = time_budget.is_some_and(|budget| shared.began.elapsed() >= budget.max(grace));
             stop = stop.or(interrupt::requested().then_some(Stop::Interrupted)).or(out_of_time.then_some(Stop::Time));
             shared.stop.store(stop.is_some(), Relaxed);
-            if all_left || written.0.elapsed() >= if units > written.1 { LEDGER_SOON } else { LEDGER_ANYWAY } {
-                self.write_ledger(shared, units)?;
+            if all_left || written.0.elapsed() >= if units > written.1 { TICK } else { LEDGER_ANYWAY } {
+                self.write_ledger(shared, units, shared.began.elapsed())?;
                 written = (Instant::now(), units);
             }
             if all_left {
@@ -142,14 +149,16 @@ impl Drive<'_> {
         verdict.is_solution().then_some(Stop::Solved).or(at_target.then_some(Stop::Target))
     }
 
-    fn write_ledger(&mut self, shared: &Shared, units: u64) -> Result<()> {
-        let (mut stint, seconds) = (self.earlier.clone(), shared.began.elapsed().as_secs_f64());
+    fn write_ledger(&mut self, shared: &Shared, units: u64, elapsed: Duration) -> Result<()> {
+        let mut stint = self.series.earlier.clone();
         add_counts(&mut stint.nodes_by_depth, &shared.nodes_by_depth());
         stint.nodes = stint.nodes_by_depth.iter().sum();
-        stint.seconds += seconds;
-        stint.core_seconds += seconds * self.threads as f64;
+        // Whole milliseconds read back from JSON as they were written.
+        let plus = |seconds: f64, more: f64| ((seconds + more) * 1e3).round() / 1e3;
+        stint.seconds = plus(stint.seconds, elapsed.as_secs_f64());
+        stint.core_seconds = plus(stint.core_seconds, elapsed.as_secs_f64() * self.threads as f64);
         (stint.units, stint.updated) = (units, run::now().to_string());
-        self.keeper.folder.ledger.stints.insert(self.stint_name.clone(), stint);
+        self.keeper.folder.ledger.stints.insert(self.series.name.clone(), stint);
         self.keeper.folder.save_ledger()
     }
 }

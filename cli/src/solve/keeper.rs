@@ -13,8 +13,8 @@ use crate::run::{Collection, RunFolder};
 
 /// Without `--keep`, full boards are saved within this many edges of the best, and at most this
 /// many of one score.
-const MARGIN: u32 = 2;
-const MOST_OF_A_SCORE: usize = 1000;
+pub const MARGIN: u32 = 2;
+pub const MOST_OF_A_SCORE: usize = 1000;
 
 pub struct Keeper {
     pub folder: RunFolder,

@@ -9,39 +9,53 @@ mod method;
 mod resources;
 mod schedule;
 mod sequence;
+mod series;
 mod summary;
 mod workers;
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use eii_format::formats::eii::Origin;
-use eii_format::official;
+use eii_format::{Puzzle, official};
 
 pub use args::SolveArgs;
 use display::Display;
 use drive::Drive;
 use keeper::Keeper;
-use method::Search;
-use schedule::{Schedule, Shard, Sizing};
+pub use keeper::{MARGIN, MOST_OF_A_SCORE};
+use method::{Chosen, Search};
+pub use schedule::Shard;
+use schedule::{Schedule, Sizing};
+use series::Series;
 
 use crate::output::{self, Answer, Output};
-use crate::run::{Collection, Hunt, RunFolder, Stint};
+use crate::run::{Collection, Hunt, RunFolder};
 use crate::{interrupt, machine};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
-pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
+/// Refuses what [`run`] would refuse on any machine, and starts nothing.
+pub fn check(args: &SolveArgs) -> Result<()> {
+    prepare(args).map(drop)
+}
+
+/// The user's puzzle, the same as the engines number it, and the method.
+fn prepare(args: &SolveArgs) -> Result<(Arc<Puzzle>, Puzzle, Chosen)> {
     let puzzle = Arc::new(args.puzzle.load()?);
     let searched = official::in_official_order(&puzzle).unwrap_or_else(|| (*puzzle).clone());
     let chosen = args.method.prepare(&searched, args.keep)?;
-    let method = chosen.search.method();
     let most = puzzle.size().max_score().max(puzzle.size().cells() as u32);
     for (flag, score) in [("--target", args.target), ("--keep", args.keep)] {
         ensure!(score.is_none_or(|score| score <= most), "{flag} is past this puzzle's best possible, {most}");
     }
+    Ok((puzzle, searched, chosen))
+}
+
+pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
+    let (puzzle, searched, chosen) = prepare(args)?;
+    let method = chosen.search.method();
     let is_finite = args.nodes.is_some() || args.unit.is_some();
     let time_budget = args.time.map_or((!is_finite).then_some(DEFAULT_TIME), |limit| limit.0);
     let threads = if args.unit.is_some() { 1 } else { args.threads.unwrap_or_else(machine::cores) };
@@ -59,19 +73,17 @@ pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
 
     interrupt::catch();
     let folder = RunFolder::open(&args.out, &Hunt::new(&searched, &chosen.name, &chosen.constants))?;
-    let last_seed = folder.ledger.stints.values().max_by_key(|stint| &stint.updated).map(|stint| stint.seed);
-    // Short, so that it is easy to quote.
-    let seed = args.seed.or(last_seed).unwrap_or_else(|| random() % 1_000_000_000);
     let (shard, only, node_budget) = (args.shard.unwrap_or(Shard::WHOLE), args.unit, args.nodes);
-    let mut schedule = Schedule { seed, shard, only, node_budget, time_budget, sizing, next: 0, timed: None };
-    let (stint_name, earlier) = stint_of(&folder, &schedule, args.finder.clone());
-    schedule.next = earlier.units;
+    let mut schedule = Schedule { seed: 0, shard, only, node_budget, time_budget, sizing, next: 0, timed: None };
+    let series = Series::find(&folder, args, schedule.plan());
+    let (seed, earlier) = (series.earlier.seed, &series.earlier);
+    (schedule.seed, schedule.next) = (seed, earlier.units);
 
     let (goal, mut best) = (method.goal(), None);
     let mut collection = Collection::new(goal);
     folder.read_boards(&puzzle, |record, file| {
         // A resumed series must keep the very boards that an unbroken one would.
-        if is_finite && record.origin.parsed("seed") == Some(seed) {
+        if (is_finite || earlier.units > 0) && record.origin.parsed("seed") == Some(seed) {
             best = best.max(Some(goal.merit(record.board.verdict())));
         }
         collection.insert(&record, file);
@@ -94,23 +106,12 @@ pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
     if earlier.units > 0 {
         output::say(format_args!("Going on after {} units in {}", earlier.units, args.out.display()));
     }
+    if series.has_moved {
+        output::say("  begun in another place; if it still runs there, give this copy its own --seed");
+    }
     let display = Display::new(curve_row, &collection);
     let mut keeper = Keeper { folder, collection, puzzle, goal, keep: args.keep, origin, best };
-    let drive = Drive { keeper: &mut keeper, display, target: args.target, threads, stint_name, earlier };
+    let drive = Drive { keeper: &mut keeper, display, target: args.target, threads, series };
     let ending = drive.run(method, schedule)?;
     summary::print(&keeper, &ending, &summary::Facts { seed, threads, curve_row }, output)
-}
-
-/// The ledger's entry for the series of units, new or to be continued.
-fn stint_of(folder: &RunFolder, schedule: &Schedule, finder: Option<String>) -> (String, Stint) {
-    let (seed, plan) = (schedule.seed, schedule.plan());
-    let same_series = folder.ledger.stints.iter().filter(|(_, stint)| stint.seed == seed && stint.plan == plan);
-    match same_series.max_by_key(|(_, stint)| stint.units) {
-        Some((name, stint)) => (name.clone(), Stint { finder: finder.or(stint.finder.clone()), ..stint.clone() }),
-        None => (format!("{:016x}", random()), Stint { seed, plan, finder, ..Stint::default() }),
-    }
-}
-
-fn random() -> u64 {
-    RandomState::new().hash_one(std::process::id())
 }

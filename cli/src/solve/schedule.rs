@@ -28,7 +28,7 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Shard = Shard { number: 1, count: 1 };
-    const MOST: u64 = 1_000_000;
+    pub const MOST: u64 = 1_000_000;
 }
 
 impl FromStr for Shard {

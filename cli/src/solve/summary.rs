@@ -51,8 +51,8 @@ pub fn print(keeper: &Keeper, ending: &Ending, facts: &Facts, output: Output) ->
         threads: facts.threads,
         peak_depth: curve.as_ref().map(|curve| curve.peak),
         nodes_by_depth: &ending.nodes_by_depth,
-        total_nodes: ledger.stints.values().fold(0, |sum, stint| stint.nodes.saturating_add(sum)),
-        total_core_seconds: ledger.stints.values().map(|stint| stint.core_seconds).sum(),
+        total_nodes: ledger.nodes(),
+        total_core_seconds: ledger.core_seconds(),
     };
     let why = match ending.stop {
         Stop::Solved => "Solved",

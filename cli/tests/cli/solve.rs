@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::support::{Scratch, golden};
 
 /// The boards of a run folder, each of which must be sound.
-fn saved(scratch: &Scratch, folder: &str) -> Vec<Record> {
+pub fn saved(scratch: &Scratch, folder: &str) -> Vec<Record> {
     let mut files: Vec<_> = fs::read_dir(scratch.path(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "eii"));
     files.sort();
@@ -20,7 +20,7 @@ fn saved(scratch: &Scratch, folder: &str) -> Vec<Record> {
     files.into_iter().flat_map(read).collect()
 }
 
-fn boards(records: &[Record]) -> Vec<&Board> {
+pub fn boards(records: &[Record]) -> Vec<&Board> {
     records.iter().map(|record| record.board.board()).collect()
 }
 
@@ -31,7 +31,7 @@ fn puzzle_json(puzzle: &Puzzle, hints: &Value) -> String {
 }
 
 /// Starts an endless run and returns once it has printed a score, with that score.
-fn run_until_a_score(scratch: &Scratch) -> (Child, u32) {
+pub fn run_until_a_score(scratch: &Scratch) -> (Child, u32) {
     let mut command = scratch.command(&["solve", "--time", "forever", "--width", "500", "--seed", "1", "--json"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
@@ -107,7 +107,7 @@ fn a_second_run_adds_to_the_folder_and_drops_duplicates() {
     assert_agrees(&summary, &all);
 }
 
-fn assert_agrees(summary: &Value, saved: &[Record]) {
+pub fn assert_agrees(summary: &Value, saved: &[Record]) {
     assert_eq!(summary["best"]["score"], saved.iter().map(|record| record.board.score()).max().unwrap());
     let rungs = summary["ladder"].as_object().unwrap();
     for (score, rung) in rungs {

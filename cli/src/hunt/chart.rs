@@ -1,0 +1,140 @@
+//! Line and bar charts as inline SVG. Their colours come from the page's style sheet.
+
+use std::fmt::Write;
+
+use crate::output::counted;
+use crate::picture::escaped;
+
+const WIDTH: f64 = 520.0;
+const HEIGHT: f64 = 270.0;
+const LEFT: f64 = 58.0;
+const RIGHT: f64 = WIDTH - 22.0;
+const TOP: f64 = 14.0;
+const BOTTOM: f64 = HEIGHT - 44.0;
+
+pub struct Axis {
+    title: &'static str,
+    /// The two ends, as logarithms on a log scale.
+    ends: (f64, f64),
+    is_log: bool,
+    ticks: Vec<(f64, String)>,
+}
+
+impl Axis {
+    /// An axis of whole numbers.
+    pub fn linear(title: &'static str, least: f64, most: f64) -> Axis {
+        let most = most.max(least + 1.0);
+        let mut steps = (0..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+        let step = steps.find(|step| (most - least) / step <= 8.0).unwrap_or(most);
+        let ticks = ((least / step).ceil() as u64..=(most / step) as u64).map(|nth| nth as f64 * step);
+        Axis { title, ends: (least, most), is_log: false, ticks: ticks.map(|at| (at, short(at))).collect() }
+    }
+
+    /// Counts from 1 up, with room below 1 for a bar of that height to show.
+    pub fn log(title: &'static str, most: f64) -> Axis {
+        let powers = most.max(10.0).log10().ceil() as i32;
+        let ticks = (0..=powers).step_by(1 + powers as usize / 8).map(|power| 10f64.powi(power));
+        Axis { title, ends: (-0.3, f64::from(powers)), is_log: true, ticks: ticks.map(|at| (at, short(at))).collect() }
+    }
+
+    /// Seconds on a log scale.
+    pub fn log_time(title: &'static str, least: f64, most: f64) -> Axis {
+        let (hour, day, most) = (3600.0, 86_400.0, most.max(10.0 * least));
+        let marks = [(0.1, "0.1 s"), (1.0, "1 s"), (10.0, "10 s"), (60.0, "1 min"), (600.0, "10 min"), (hour, "1 h")];
+        let marks = marks.into_iter().chain([(day, "1 day"), (30.0 * day, "30 days"), (365.0 * day, "1 year")]);
+        let ticks = marks.filter(|(at, _)| (least..=most).contains(at)).map(|(at, text)| (at, text.to_owned()));
+        Axis { title, ends: (least.log10(), most.log10()), is_log: true, ticks: ticks.collect() }
+    }
+
+    fn share(&self, value: f64) -> f64 {
+        let value = if self.is_log { value.log10() } else { value };
+        ((value - self.ends.0) / (self.ends.1 - self.ends.0)).clamp(0.0, 1.0)
+    }
+}
+
+fn short(number: f64) -> String {
+    counted(number).replace(".0 ", " ")
+}
+
+pub struct Chart {
+    x: Axis,
+    y: Axis,
+    marks: String,
+    legend: String,
+}
+
+impl Chart {
+    pub fn new(x: Axis, y: Axis) -> Chart {
+        Chart { x, y, marks: String::new(), legend: String::new() }
+    }
+
+    fn at(&self, (x, y): (f64, f64)) -> (f64, f64) {
+        (LEFT + (RIGHT - LEFT) * self.x.share(x), BOTTOM - (BOTTOM - TOP) * self.y.share(y))
+    }
+
+    /// Names a series below the chart.
+    pub fn name(&mut self, series: usize, name: &str) {
+        let _ = write!(self.legend, "<span><i class='series-{series}'></i>{}</span>", escaped(name));
+    }
+
+    pub fn line(&mut self, series: usize, points: impl IntoIterator<Item = (f64, f64)>) {
+        let points = points.into_iter().map(|point| self.at(point));
+        let points: String = points.map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+        // The first line is the one of most interest, so it lies on top.
+        self.marks.insert_str(0, &format!("<polyline class='series-{series}' points='{points}'/>"));
+    }
+
+    pub fn dot(&mut self, series: usize, point: (f64, f64), hint: &str) {
+        let ((x, y), hint) = (self.at(point), escaped(hint));
+        let _ = write!(
+            self.marks,
+            "<circle class='series-{series}' cx='{x:.1}' cy='{y:.1}' r='3.5'><title>{hint}</title></circle>"
+        );
+    }
+
+    pub fn bar(&mut self, series: usize, (from, to): (f64, f64), height: f64, hint: &str) {
+        let ((left, top), (right, _)) = (self.at((from, height)), self.at((to, height)));
+        let (width, height, hint) = (right - left, BOTTOM - top, escaped(hint));
+        let _ = write!(
+            self.marks,
+            "<rect class='series-{series}' x='{left:.1}' y='{top:.1}' width='{width:.1}' height='{height:.1}'>\
+             <title>{hint}</title></rect>"
+        );
+    }
+
+    pub fn html(&self) -> String {
+        let (across, up) = (self.x.title, self.y.title);
+        let mut svg =
+            format!("<svg class='chart' role='img' aria-label='{up} by {across}' viewBox='0 0 {WIDTH} {HEIGHT}'>");
+        for (value, text) in &self.y.ticks {
+            let (_, y) = self.at((1.0, *value));
+            let _ = write!(svg, "<path d='M{LEFT} {y:.1}H{RIGHT}'/>");
+            let _ = write!(svg, "<text x='{}' y='{:.1}' text-anchor='end'>{text}</text>", LEFT - 7.0, y + 4.0);
+        }
+        for (value, text) in &self.x.ticks {
+            let (x, _) = self.at((*value, 1.0));
+            let _ = write!(svg, "<path d='M{x:.1} {BOTTOM}v5'/>");
+            let _ = write!(svg, "<text x='{x:.1}' y='{}' text-anchor='middle'>{text}</text>", BOTTOM + 19.0);
+        }
+        let middle = ((LEFT + RIGHT) / 2.0, (TOP + BOTTOM) / 2.0);
+        let _ = write!(svg, "<path d='M{LEFT} {BOTTOM}H{RIGHT}'/>");
+        let _ = write!(svg, "<text x='{}' y='{}' text-anchor='middle'>{across}</text>", middle.0, HEIGHT - 6.0);
+        let _ = write!(svg, "<text transform='translate(11 {})rotate(-90)' text-anchor='middle'>{up}</text>", middle.1);
+        format!("{svg}{}</svg><p class='legend'>{}</p>", self.marks, self.legend)
+    }
+}
+
+/// Nodes by depth on a log scale, one line a search, smoothed over a row of the board.
+pub fn depth_curves(curves: &[(&str, &[u64])], row: usize) -> String {
+    let smooth = |&(name, nodes)| (name, eii_reimpl::backtracking::smoothed(nodes, row));
+    let curves: Vec<(&str, _)> = curves.iter().map(smooth).collect();
+    let depths = curves.iter().map(|(_, curve)| curve.len()).max().unwrap_or(0);
+    let most = curves.iter().flat_map(|(_, curve)| curve).copied().fold(0.0, f64::max);
+    let mut chart = Chart::new(Axis::linear("depth", 0.0, depths as f64), Axis::log("nodes", most));
+    for (series, (name, curve)) in curves.iter().enumerate() {
+        chart.name(series, name);
+        let reached = curve.iter().rposition(|&nodes| nodes > 0.0).map_or(0, |last| last + 1);
+        chart.line(series, curve[..reached].iter().enumerate().map(|(depth, &nodes)| (depth as f64, nodes)));
+    }
+    chart.html()
+}

@@ -1,0 +1,240 @@
+//! A hunt as HTML, for the report and for the live page. All text from its files is escaped.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::time::SystemTime;
+
+use eii_format::family::{EXACT_BOARDS, Ladder};
+use eii_format::formats::bucas;
+use eii_format::formats::eii::Record;
+use eii_format::{Puzzle, Verdict};
+use eii_reimpl::backtracking::smoothed_peak;
+
+use super::chart::{self, Axis, Chart};
+use super::forecast::{FEWEST_FAMILIES, Forecast};
+use super::survey::{self, Survey};
+use super::tally::{Tally, UNNAMED, rank};
+use crate::output::counted;
+use crate::picture::{self, escaped};
+use crate::run::Ledger;
+
+pub const STYLE: &str = include_str!("page.css");
+
+/// The rungs, the finders and the problems that are listed.
+const MOST_RUNGS: u32 = 12;
+const MOST_ROWS: usize = 50;
+
+/// Where the log scale of time begins, in seconds.
+const FIRST_MOMENT: f64 = 0.05;
+
+/// What there is to show of a hunt that has a board.
+pub struct View<'a> {
+    survey: &'a Survey,
+    pub(super) puzzle: &'a Puzzle,
+    pub(super) work: &'a Ledger,
+    pub(super) best: &'a Record,
+    pub(super) ladder: Ladder,
+    pub(super) forecast: Option<Forecast>,
+}
+
+impl<'a> View<'a> {
+    pub fn of(survey: &'a Survey) -> Option<View<'a>> {
+        let ((puzzle, work), (best, _)) = (survey.hunt.as_ref()?, survey.tally.collection.best()?);
+        let ladder = survey.tally.collection.ladder();
+        let forecast = Forecast::new(&ladder, work.core_seconds()).filter(|_| has_next(best.board.verdict()));
+        Some(View { survey, puzzle, work, best, ladder, forecast })
+    }
+
+    /// The parts of the page, in order.
+    pub fn sections(&self) -> Vec<String> {
+        let card = |id: &str, title: &str, body: String| {
+            format!("<section id='{id}' class='card'><h2>{title}</h2>{body}</section>")
+        };
+        let mut sections = vec![
+            self.headline(),
+            card("boards", "The best boards, one from each family", self.boards()),
+            card("ladder", "The ladder", self.ladder()),
+            card("progress", "Score over time", self.progress()),
+            card("depths", "The depth curve", self.depths()),
+            card("forecast", "The next score", self.outlook()),
+            card("finders", "Who found what", self.finders()),
+        ];
+        let problems = survey::in_words(&self.survey.problems);
+        if !problems.is_empty() {
+            let items = problems.iter().take(MOST_ROWS).map(|problem| format!("<li>{}</li>", escaped(problem)));
+            sections.push(card("problems", "Left out", format!("<ul>{}</ul>", items.collect::<String>())));
+        }
+        sections
+    }
+
+    fn last_written(&self) -> Option<SystemTime> {
+        self.work.stints.values().filter_map(|stint| humantime::parse_rfc3339(&stint.updated).ok()).max()
+    }
+
+    fn headline(&self) -> String {
+        let (puzzle, work) = (self.puzzle, self.work);
+        let mut about = format!("{} {}", puzzle.name(), puzzle.size());
+        let methods: BTreeSet<_> = work.stints.values().map(|stint| stint.method.as_str()).collect();
+        if let Some(time) = self.last_written() {
+            let methods = Vec::from_iter(methods).join(", ");
+            about += &format!(" · {methods} · last at work {}", date(time));
+        }
+        let families: u64 = self.ladder.values().map(|rung| rung.families).sum();
+        let mark = if self.ladder.values().any(|rung| rung.approximate) { "~" } else { "" };
+        let figures = [
+            ("boards", counted(self.survey.tally.collection.len() as f64)),
+            ("families", format!("{mark}{}", counted(families as f64))),
+            ("nodes", counted(work.nodes() as f64)),
+            ("work", core_time(work.core_seconds())),
+        ];
+        format!(
+            "<section id='headline'><div><h1>{}</h1><p class='note'>{}</p></div><dl>{}</dl></section>",
+            escaped(&self.best.board.verdict().label()),
+            escaped(&about),
+            figures.map(|(name, value)| format!("<div><dt>{name}</dt><dd>{value}</dd></div>")).concat()
+        )
+    }
+
+    fn boards(&self) -> String {
+        let figure = |(Record { board, origin, .. }, _): &(Record, _)| {
+            let notes = ["finder", "from", "method", "seed", "unit", "width"].into_iter();
+            let notes: Vec<_> = notes.filter_map(|key| Some(format!("{key} {}", origin.get(key)?))).collect();
+            format!(
+                "<figure>{}<figcaption><a href='{}' rel='noreferrer'>{}</a><p class='note'>{}</p></figcaption></figure>",
+                picture::svg(board.board(), board.verdict(), &picture::Options::default()),
+                escaped(&bucas::link(self.puzzle.name(), board.board(), board.verdict())),
+                escaped(&board.verdict().label()),
+                escaped(&notes.join(", "))
+            )
+        };
+        format!("<div class='gallery'>{}</div>", self.survey.tally.leaders.iter().map(figure).collect::<String>())
+    }
+
+    fn ladder(&self) -> String {
+        let top = self.ladder.keys().next_back().copied().unwrap_or(0);
+        let rungs: Vec<_> = self.ladder.range(top.saturating_sub(MOST_RUNGS - 1)..).collect();
+        let least = f64::from(*rungs[0].0).min(f64::from(top) - 3.0);
+        let most = rungs.iter().map(|(_, rung)| rung.boards).max().unwrap_or(1);
+        let mut chart =
+            Chart::new(Axis::linear("score", least - 0.6, f64::from(top) + 0.6), Axis::log("count", most as f64));
+        let mut rows = String::new();
+        for &(&score, rung) in rungs.iter().rev() {
+            let (at, mark) = (f64::from(score), if rung.approximate { "~" } else { "" });
+            chart.bar(0, (at - 0.38, at - 0.02), rung.boards as f64, &format!("boards: {}", rung.boards));
+            chart.bar(1, (at + 0.02, at + 0.38), rung.families as f64, &format!("families: {mark}{}", rung.families));
+            let _ = write!(rows, "<tr><td>{score}<td>{}<td>{mark}{}", rung.boards, rung.families);
+        }
+        chart.name(0, "boards");
+        chart.name(1, "families");
+        let mut note =
+            "A run saves only what is near its best, so the low rungs fall short of what it found.".to_owned();
+        if rungs.iter().any(|(_, rung)| rung.approximate) {
+            note += &format!(" Families are exact among the best {EXACT_BOARDS} boards, and approximate (~) below.");
+        }
+        let table = format!("<table><tr><th>score<th>boards<th>families{rows}</table>");
+        format!("{}<p class='note'>{note}</p><details><summary>The counts</summary>{table}</details>", chart.html())
+    }
+
+    fn progress(&self) -> String {
+        let mut records: Vec<(u32, SystemTime)> = Vec::new();
+        for (&score, &time) in self.survey.tally.first_found.iter().rev() {
+            if records.last().is_none_or(|&(_, later)| time < later) {
+                records.push((score, time));
+            }
+        }
+        let (Some(&(best, latest)), Some(&(least, start))) = (records.first(), records.last()) else {
+            return "<p class='note'>The boards do not say when they were found.</p>".to_owned();
+        };
+        let since = |time: SystemTime| time.duration_since(start).unwrap_or_default().as_secs_f64();
+        let end = since(self.last_written().unwrap_or(latest).max(latest)).max(1.0);
+        let scores = Axis::linear("best score", f64::from(least) - 1.0, f64::from(best) + 1.0);
+        let mut chart = Chart::new(Axis::log_time("time since the first board", FIRST_MOMENT, end), scores);
+        let points: Vec<_> = records.iter().rev().map(|&(score, time)| (since(time), f64::from(score))).collect();
+        let until = points.iter().skip(1).map(|&(time, _)| time).chain([end]);
+        chart.line(0, points.iter().zip(until).flat_map(|(&point, until)| [point, (until, point.1)]));
+        for &(score, time) in &records {
+            chart.dot(0, (since(time), f64::from(score)), &format!("{score} at {}", date(time)));
+        }
+        format!("{}<p class='note'>By the finders' own clocks, from {}.</p>", chart.html(), date(start))
+    }
+
+    fn depths(&self) -> String {
+        let mut by_method: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
+        for stint in self.work.stints.values().filter(|stint| stint.nodes > 0) {
+            let total = by_method.entry(&stint.method).or_default();
+            total.resize(total.len().max(stint.nodes_by_depth.len()), 0);
+            total.iter_mut().zip(&stint.nodes_by_depth).for_each(|(sum, &nodes)| *sum = sum.saturating_add(nodes));
+        }
+        if by_method.is_empty() {
+            return "<p class='note'>No work is on record.</p>".to_owned();
+        }
+        let row = self.puzzle.size().width();
+        let name = |(&method, nodes): (&&str, &Vec<u64>)| match method {
+            "beam" => method.to_owned(),
+            _ => format!("{method}, peak at {}", smoothed_peak(nodes, row)),
+        };
+        let names: Vec<_> = by_method.iter().map(name).collect();
+        let curves = names.iter().zip(by_method.values()).map(|(name, nodes)| (name.as_str(), nodes.as_slice()));
+        chart::depth_curves(&curves.take(6).collect::<Vec<_>>(), row)
+            + "<p class='note'>Smoothed over one row. The deeper a backtracker's peak, the stronger it is; \
+               a beam's curve only shows its width.</p>"
+    }
+
+    fn outlook(&self) -> String {
+        let Some(Forecast { score, core_seconds, range, factor, families, from, at_least }) = self.forecast else {
+            return match self.best.board.verdict() {
+                verdict if verdict.is_solution() => "<p>The puzzle is solved.</p>".to_owned(),
+                verdict if !has_next(verdict) => "<p>Boards with holes have no ladder to extrapolate.</p>".to_owned(),
+                _ => format!(
+                    "<p>Too early to say. An extrapolation needs a record of the work, and \
+                     {FEWEST_FAMILIES} families near the best score.</p>"
+                ),
+            };
+        };
+        format!(
+            "<p class='forecast'>{score} in {} {}</p><p>That is a mean, and likely lies between {} and {}. Any \
+             one wait may be a tenth of it, or three times it.</p><p class='note'>This is an extrapolation, not a measurement. \
+             Among this hunt's {families} families of {from} and up, each score is {factor:.1} times rarer than \
+             the one below. Real ladders grow steeper toward the top, so it errs on the hopeful side.</p>",
+            if at_least { "at least" } else { "about" },
+            core_time(core_seconds),
+            core_time(range.0),
+            core_time(range.1),
+        )
+    }
+
+    fn finders(&self) -> String {
+        let Tally { credits, .. } = &self.survey.tally;
+        let mut work: BTreeMap<&str, f64> = credits.keys().map(|name| (name.as_str(), 0.0)).collect();
+        for stint in self.work.stints.values() {
+            *work.entry(stint.finder.as_deref().unwrap_or(UNNAMED)).or_default() += stint.core_seconds;
+        }
+        let mut work = Vec::from_iter(work);
+        work.sort_by_key(|&(name, _)| Reverse(credits.get(name).map(|credit| (rank(&credit.best), credit.boards))));
+        let row = |&(name, seconds): &(&str, f64)| {
+            let (best, boards) = credits.get(name).map_or_else(Default::default, |it| (it.best.label(), it.boards));
+            format!("<tr><td>{}<td>{best}<td>{boards}<td>{}", escaped(name), core_time(seconds))
+        };
+        let rows: String = work.iter().take(MOST_ROWS).map(row).collect();
+        format!("<table><tr><th>finder<th>best<th>boards<th>work{rows}</table>")
+    }
+}
+
+fn has_next(best: &Verdict) -> bool {
+    best.placed == best.size.cells() && !best.is_solution()
+}
+
+fn date(time: SystemTime) -> String {
+    humantime::format_rfc3339_seconds(time).to_string().replace('T', " ").replace('Z', " UTC")
+}
+
+/// Work in the unit that suits it, as in `3.2 core-hours`.
+pub fn core_time(seconds: f64) -> String {
+    let units = [(365.25 * 86_400.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
+    let (length, unit) = units.into_iter().find(|&(length, _)| seconds >= 2.0 * length).unwrap_or((1.0, "seconds"));
+    match seconds / length {
+        count if count < 10.0 => format!("{count:.1} core-{unit}"),
+        count => format!("{} core-{unit}", counted(count)),
+    }
+}

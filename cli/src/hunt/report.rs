@@ -1,0 +1,91 @@
+//! `eii report`: a hunt on one page that needs no other file.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use serde_json::json;
+
+use super::page::{STYLE, View};
+use super::survey::{self, Survey};
+use crate::files::save::{Overwrite, keep_stdout_for_json};
+use crate::output::{self, Answer, BoardFields, Output};
+use crate::picture::escaped;
+
+/// How every report begins, by which an old one is told from a file of the user's own.
+const START: &str = "<!doctype html>\n<!-- eii report -->\n";
+
+#[derive(Args)]
+pub struct Report {
+    /// A run folder, or a folder that holds several
+    #[arg(value_name = "DIR", default_value = "eii-run")]
+    folder: PathBuf,
+    /// The page to write, or - for standard output [default: report.html in the folder]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
+}
+
+impl Report {
+    pub fn run(self, output: Output) -> Result<Answer> {
+        keep_stdout_for_json(output, self.out.iter())?;
+        let beside =
+            || if self.folder.is_file() { self.folder.with_extension("html") } else { self.folder.join("report.html") };
+        let out = self.out.clone().unwrap_or_else(beside);
+        let is_update = is_report(&out);
+        self.overwrite.allows(Some(&out).filter(|_| !is_update))?;
+
+        let mut survey = Survey::new(vec![self.folder.clone()]);
+        survey.refresh()?;
+        let problems = survey::in_words(&survey.problems);
+        problems.iter().for_each(output::warn);
+        let Some(view) = View::of(&survey) else {
+            let text = format!("{} holds no sound board, so there is nothing to report.", self.folder.display());
+            output.result(&json!({"file": null, "best": null, "problems": problems}), text)?;
+            return Ok(Answer::No);
+        };
+        let (best, html) = (&view.best.board, html(&view));
+        match is_update {
+            true => std::fs::write(&out, html).with_context(|| format!("cannot write {}", out.display()))?,
+            false => self.overwrite.save(&out, html.as_bytes())?,
+        }
+        if out != Path::new("-") {
+            let fields = json!({
+                "file": out.display().to_string(),
+                "best": BoardFields::new(view.puzzle, best.board(), best.verdict()),
+                "ladder": view.ladder,
+                "nodes": view.work.nodes(),
+                "seconds": view.work.seconds(),
+                "core_seconds": view.work.core_seconds(),
+                "extrapolation": view.forecast,
+                "problems": problems,
+            });
+            output.result(&fields, format_args!("Best: {}\nReport: {}", best.verdict().label(), out.display()))?;
+        }
+        Ok(Answer::Yes)
+    }
+}
+
+fn is_report(path: &Path) -> bool {
+    let mut start = [0; START.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == START.as_bytes()
+}
+
+fn html(view: &View) -> String {
+    format!(
+        "{START}<html lang='en'>\n<meta charset='utf-8'>\n\
+         <meta name='viewport' content='width=device-width, initial-scale=1'>\n\
+         <meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{}: {}</title>\n<style>\n{STYLE}</style>\n<main class='cards'>\n{}\n</main>\n\
+         <p class='note'>Every board was verified when this page was made, by eii {}.</p>\n</html>\n",
+        escaped(view.puzzle.name()),
+        escaped(&view.best.board.verdict().label()),
+        view.sections().join("\n"),
+        env!("CARGO_PKG_VERSION"),
+    )
+}

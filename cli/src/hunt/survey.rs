@@ -1,0 +1,143 @@
+//! Reading other people's run folders, of which nothing is taken on trust.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use eii_format::{Puzzle, official};
+
+use super::tally::Tally;
+use crate::run::{BoardFile, Hunt, Ledger, board_files};
+
+/// Run folders are looked for this far below a named folder, which covers shards and unpacked mail.
+const DEEPEST: usize = 3;
+
+/// A run folder, or a lone file of boards.
+pub struct Part {
+    pub path: PathBuf,
+    pub files: Vec<PathBuf>,
+}
+
+/// By the name of a file, what is wrong with it.
+pub type Problems = BTreeMap<PathBuf, String>;
+
+/// The run folders at and below these paths, each once.
+pub fn find_parts(paths: &[PathBuf], problems: &mut Problems) -> Result<Vec<Part>> {
+    let mut parts = Vec::new();
+    for path in paths {
+        match fs::metadata(path).with_context(|| format!("cannot open {}", path.display()))?.is_dir() {
+            true => find_below(path, DEEPEST, &mut parts, problems),
+            false => {
+                ensure!(path.is_file(), "{} is neither a folder nor a file", path.display());
+                parts.push(Part { path: path.clone(), files: vec![path.clone()] });
+            }
+        }
+    }
+    let mut seen = HashSet::new();
+    parts.retain(|part| seen.insert(fs::canonicalize(&part.path).unwrap_or_else(|_| part.path.clone())));
+    Ok(parts)
+}
+
+fn find_below(folder: &Path, levels: usize, parts: &mut Vec<Part>, problems: &mut Problems) {
+    match board_files(folder) {
+        Ok(files) if files.is_empty() && !Ledger::is_in(folder) => {}
+        Ok(files) => parts.push(Part { path: folder.to_owned(), files }),
+        Err(error) => drop(problems.insert(folder.to_owned(), format!("{error:#}"))),
+    }
+    if levels > 0 {
+        // Links are not followed, so that a mailed folder cannot lead outside itself.
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let inner = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        let mut inner: Vec<_> = inner.map(|entry| entry.path()).collect();
+        inner.sort();
+        inner.iter().for_each(|inner| find_below(inner, levels - 1, parts, problems));
+    }
+}
+
+/// The puzzle that most of the parts hunt on, or of several the first.
+pub fn common_puzzle(parts: &[Part]) -> Option<Arc<Puzzle>> {
+    let puzzle_of = |part: &Part| part.files.iter().find_map(|file| BoardFile::new(file.clone()).puzzle());
+    let mut votes: Vec<(Hunt, Arc<Puzzle>, usize)> = Vec::new();
+    for puzzle in parts.iter().filter_map(puzzle_of) {
+        let hunt = hunt_on(&puzzle);
+        match votes.iter_mut().find(|(other, ..)| *other == hunt) {
+            Some((.., count)) => *count += 1,
+            None => votes.push((hunt, puzzle, 1)),
+        }
+    }
+    votes.into_iter().rev().max_by_key(|&(.., count)| count).map(|(_, puzzle, _)| puzzle)
+}
+
+fn hunt_on(puzzle: &Puzzle) -> Hunt {
+    Hunt::new(official::in_official_order(puzzle).as_ref().unwrap_or(puzzle), "unknown", "unknown")
+}
+
+/// The work of all the parts that hunt on this puzzle. The first of them names the method.
+pub fn add_up_work(parts: &[Part], puzzle: &Puzzle, problems: &mut Problems) -> Ledger {
+    let (ours, mut total) = (hunt_on(puzzle), None);
+    for Part { path, .. } in parts {
+        let problem = match Ledger::read(path) {
+            Ok(None) => continue,
+            Ok(Some(ledger)) => match ledger.hunt.puzzle_difference(&ours) {
+                Some(difference) => format!("it holds a hunt with {difference}"),
+                None => {
+                    total.get_or_insert_with(|| Ledger::new(ledger.hunt.clone())).absorb(ledger);
+                    continue;
+                }
+            },
+            Err(error) => format!("{error:#}"),
+        };
+        problems.insert(path.clone(), format!("its work is not counted: {problem}"));
+    }
+    total.unwrap_or_else(|| Ledger::new(ours))
+}
+
+pub fn in_words(problems: &Problems) -> Vec<String> {
+    problems.iter().map(|(path, problem)| format!("{}: {problem}", path.display())).collect()
+}
+
+/// A hunt as it stands on the disk. Reading takes no lock, so the hunt may be running.
+pub struct Survey {
+    paths: Vec<PathBuf>,
+    files: BTreeMap<PathBuf, BoardFile>,
+    /// `None` until there is a board.
+    pub(super) hunt: Option<(Arc<Puzzle>, Ledger)>,
+    pub(super) tally: Tally,
+    pub(super) problems: Problems,
+}
+
+impl Survey {
+    pub fn new(paths: Vec<PathBuf>) -> Survey {
+        Survey { paths, files: BTreeMap::new(), hunt: None, tally: Tally::new(), problems: Problems::new() }
+    }
+
+    /// Reads what has been added since the last call.
+    pub fn refresh(&mut self) -> Result<()> {
+        let mut problems = Problems::new();
+        let parts = find_parts(&self.paths, &mut problems)?;
+        if !self.files.values().all(BoardFile::is_in_place) {
+            *self = Survey::new(std::mem::take(&mut self.paths));
+        }
+        let Some(puzzle) = self.hunt.take().map(|(puzzle, _)| puzzle).or_else(|| common_puzzle(&parts)) else {
+            return Ok(());
+        };
+        for path in parts.iter().flat_map(|part| &part.files) {
+            let file = self.files.entry(path.clone()).or_insert_with(|| BoardFile::new(path.clone()));
+            let count = |record| {
+                self.tally.add(&record, path);
+                Ok(())
+            };
+            let problem = match file.read(&puzzle, |record| record, count) {
+                // A record that is cut short may just be on its way to the disk.
+                Ok(skipped) => skipped.in_words().filter(|_| skipped.any_refused),
+                Err(error) => Some(format!("{error:#}")),
+            };
+            problems.extend(self.problems.remove(path).or(problem).map(|problem| (path.clone(), problem)));
+        }
+        let work = add_up_work(&parts, &puzzle, &mut problems);
+        (self.hunt, self.problems) = (Some((puzzle, work)), problems);
+        Ok(())
+    }
+}

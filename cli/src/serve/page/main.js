@@ -1,0 +1,25 @@
+// The tabs.
+
+import { choosePuzzle } from "./bench.js";
+import { attempt } from "./common.js";
+import "./sketch.js";
+import { drawSlips } from "./slips.js";
+import { loadSteps, pause } from "./step.js";
+import { watch } from "./watch.js";
+
+function showTab() {
+  const links = [...document.querySelectorAll("nav a")];
+  const current = links.find((link) => link.getAttribute("href") === location.hash) ?? links[0];
+  const tab = current.getAttribute("href")?.slice(1) ?? "";
+  for (const link of links) link.ariaCurrent = link === current ? "page" : null;
+  for (const part of document.querySelectorAll("[data-tab]")) {
+    part.toggleAttribute("hidden", !part.matches(`[data-tab~="${tab}"]`));
+  }
+  pause();
+  drawSlips();
+}
+
+addEventListener("hashchange", showTab);
+showTab();
+watch();
+attempt(() => Promise.all([choosePuzzle(), loadSteps()]));

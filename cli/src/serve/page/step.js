@@ -1,0 +1,141 @@
+// Playing back a backtracker's moves.
+
+import { ask, element, offer, on, seedOf } from "./common.js";
+
+/**
+ * @typedef {{cell: number, piece: number | null, sides: number[] | null, label: string}} Step
+ * @typedef {{ground: number[], ink: number[], outlines: number[][][]}} Pattern
+ * @typedef {{steps: Step[], solved: boolean, patterns: Pattern[]}} Recording
+ */
+
+/** Half the side of a cell, in the units of a pattern. */
+const HALF = 50;
+
+const canvas = element("step-board", HTMLCanvasElement);
+const slider = element("step-at", HTMLInputElement);
+const playButton = element("step-play", HTMLButtonElement);
+const orderMenu = element("step-order", HTMLSelectElement);
+
+/** @type {Recording & {side: number, names: string[], order: number[]}} */
+let search = { steps: [], solved: false, patterns: [], side: 1, names: [], order: [] };
+let frame = 0;
+let loads = 0;
+
+export async function loadSteps() {
+  const load = ++loads;
+  const side = Number(element("step-side", HTMLSelectElement).value);
+  const puzzle = { kind: "generated", side, seed: seedOf("step-seed") };
+  /** @type {import("./common.js").Setup} */
+  const { names, orders } = await ask("setup", puzzle);
+  offer(orderMenu, orders.map(({ name }) => name));
+  const order = orders[orderMenu.selectedIndex].cells;
+  /** @type {Recording} */
+  const recording = await ask("steps", { puzzle, order });
+  if (load !== loads) return;
+  search = { ...recording, side, names, order };
+  const nodes = search.steps.filter((step) => step.sides).length.toLocaleString("en");
+  element("step-total", HTMLElement).textContent = search.solved
+    ? `This search lays ${nodes} pieces to reach a solution.`
+    : `This search has no solution yet after laying ${nodes} pieces, where the recording ends.`;
+  slider.max = String(search.steps.length);
+  pause();
+  goTo(0);
+}
+
+/** @param {number} moves */
+function goTo(moves) {
+  slider.valueAsNumber = moves;
+  const done = search.steps.slice(0, slider.valueAsNumber);
+  const last = done.at(-1);
+  let move = "An empty board";
+  if (last?.sides) move = `Piece ${last.piece} goes on ${search.names[last.cell]}`;
+  else if (last) move = `A dead end: ${search.names[last.cell]} is lifted`;
+  if (search.solved && done.length === search.steps.length) move = "Solved";
+  element("step-move", HTMLElement).textContent = move;
+  element("step-state", HTMLElement).textContent =
+    `Move ${done.length} of ${search.steps.length}` + (last ? `: ${last.label}` : "");
+  draw(new Map(done.map((step) => [step.cell, step.sides])), last);
+}
+
+/**
+ * @param {Map<number, number[] | null>} board
+ * @param {Step | undefined} last
+ */
+function draw(board, last) {
+  const pen = canvas.getContext("2d");
+  if (!pen) return;
+  const scale = canvas.width / search.side / (2 * HALF);
+  /** @param {number} cell */
+  const moveTo = (cell) => {
+    pen.setTransform(scale, 0, 0, scale, 0, 0);
+    pen.translate((2 * (cell % search.side) + 1) * HALF, (2 * Math.floor(cell / search.side) + 1) * HALF);
+  };
+  pen.reset();
+  Object.assign(pen, { font: "20px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  search.order.forEach((cell, depth) => {
+    moveTo(cell);
+    pen.fillStyle = "#8892a022";
+    pen.fillRect(1 - HALF, 1 - HALF, 2 * HALF - 2, 2 * HALF - 2);
+    pen.fillStyle = "#8892a0";
+    pen.fillText(String(depth + 1), 0, 0);
+    for (const colour of board.get(cell) ?? []) {
+      drawSide(pen, search.patterns[colour]);
+      pen.rotate(Math.PI / 2);
+    }
+  });
+  if (last) {
+    moveTo(last.cell);
+    Object.assign(pen, { lineWidth: 5, strokeStyle: last.sides ? "#16181c" : "#f01020" });
+    pen.strokeRect(2 - HALF, 2 - HALF, 2 * HALF - 4, 2 * HALF - 4);
+  }
+}
+
+/**
+ * Draws the upper side of the cell around the origin.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Pattern} pattern
+ */
+function drawSide(pen, { ground, ink, outlines }) {
+  /** @type {(colour: number[], outline: number[][]) => void} */
+  const fill = (colour, outline) => {
+    pen.fillStyle = `rgb(${colour.join(" ")})`;
+    pen.beginPath();
+    for (const [along, inward] of outline) pen.lineTo(0.98 * along, 0.98 * (inward - HALF));
+    pen.fill();
+  };
+  fill(ground, [[-HALF, 0], [HALF, 0], [0, HALF]]);
+  for (const outline of outlines) fill(ink, outline);
+}
+
+export function pause() {
+  cancelAnimationFrame(frame);
+  frame = 0;
+  playButton.textContent = "Play";
+}
+
+function play() {
+  let at = slider.valueAsNumber < search.steps.length ? slider.valueAsNumber : 0;
+  let before = performance.now();
+  const advance = () => {
+    const now = performance.now();
+    at += ((now - before) / 1000) * Number(element("step-speed", HTMLSelectElement).value);
+    before = now;
+    goTo(Math.floor(at));
+    if (at >= search.steps.length) pause();
+    else frame = requestAnimationFrame(advance);
+  };
+  playButton.textContent = "Pause";
+  advance();
+}
+
+/** @param {number} moves */
+function stepBy(moves) {
+  pause();
+  goTo(slider.valueAsNumber + moves);
+}
+
+for (const id of ["step-side", "step-order", "step-seed"]) on(id, "change", loadSteps);
+on("step-play", "click", () => (frame ? pause() : play()));
+on("step-back", "click", () => stepBy(-1));
+on("step-next", "click", () => stepBy(1));
+on("step-at", "input", () => stepBy(0));

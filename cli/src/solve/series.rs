@@ -1,0 +1,40 @@
+//! Which series of units a run continues, and under which name its work is written down.
+
+use super::args::SolveArgs;
+use crate::run::{self, RunFolder, Stint};
+
+pub struct Series {
+    /// The stint's name in the ledger, and its work before this run.
+    pub name: String,
+    pub earlier: Stint,
+    /// Whether the series was begun in another folder, of which this may be a copy.
+    pub has_moved: bool,
+}
+
+impl Series {
+    pub fn find(folder: &RunFolder, args: &SolveArgs, plan: String) -> Series {
+        let (method, home) = (&folder.ledger.hunt.method, Some(folder.home()));
+        let stints = || folder.ledger.stints.iter().filter(|(_, stint)| stint.method == *method);
+        // The seed of a stint that was merged in, or that had other flags, would repeat its units.
+        let lends_seed = |stint: &&Stint| stint.home.is_some() && (stint.plan == plan || args.unit.is_some());
+        let last = stints().map(|(_, stint)| stint).filter(lends_seed).max_by_key(|stint| &stint.updated);
+        let seed = args.seed.or(last.map(|stint| stint.seed)).unwrap_or_else(run::random_seed);
+
+        let same_series = || stints().filter(|(_, stint)| stint.seed == seed && stint.plan == plan);
+        let furthest = same_series().map(|(_, stint)| stint).max_by_key(|stint| (stint.units, &stint.updated));
+        // Two copies of a folder must not write their work under one name, or a merge would lose one's.
+        let own = same_series().find(|(_, stint)| stint.home == home);
+        let earlier = Stint {
+            finder: args.finder.clone().or_else(|| furthest.filter(|stint| stint.home.is_some())?.finder.clone()),
+            method: method.clone(),
+            units: furthest.map_or(0, |stint| stint.units),
+            exhausted: same_series().any(|(_, stint)| stint.exhausted),
+            home: home.clone(),
+            seed,
+            plan: plan.clone(),
+            ..own.map(|(_, stint)| stint.clone()).unwrap_or_default()
+        };
+        let name = own.map_or_else(Stint::random_name, |(name, _)| name.clone());
+        Series { name, earlier, has_moved: own.is_none() && furthest.is_some() }
+    }
+}

@@ -1,0 +1,142 @@
+//! Families: boards that are siblings of one lucky start count as one find.
+
+mod estimate;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::{Board, Quad};
+use estimate::Estimate;
+
+/// Families are counted exactly on as many of the top rungs as hold this many boards together.
+pub const EXACT_BOARDS: usize = 5000;
+
+/// Which piece lies on each cell, however it is turned: all that kinship depends on.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Layout(Box<[u32]>);
+
+const EMPTY: u32 = u32::MAX;
+
+impl Layout {
+    pub fn of(board: &Board) -> Layout {
+        let shape = |quad: &Option<Quad>| quad.map_or(EMPTY, |quad| u32::from_be_bytes(quad.canonical().0));
+        Layout(board.cells().iter().map(shape).collect())
+    }
+
+    /// Whether both have the same piece in at least half the cells.
+    pub fn is_kin(&self, other: &Layout) -> bool {
+        let same: u32 = self.0.iter().zip(&other.0).map(|(&a, &b)| u32::from(a == b && a != EMPTY)).sum();
+        2 * same as usize >= self.0.len()
+    }
+}
+
+/// The boards of one score, and how many of them head a family.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Rung {
+    pub boards: u64,
+    pub families: u64,
+    /// Whether `families` is an estimate. `boards` is always exact.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub approximate: bool,
+}
+
+/// Score to rung.
+pub type Ladder = BTreeMap<u32, Rung>;
+
+/// Counts the boards and families of one puzzle, in constant time a board and bounded memory.
+#[derive(Default)]
+pub struct Census {
+    /// The layouts of whole rungs from `least_exact` up.
+    top: BTreeMap<u32, Vec<Layout>>,
+    least_exact: u32,
+    estimate: Estimate,
+}
+
+impl Census {
+    /// Counts a board, which must not have been counted before.
+    pub fn add(&mut self, score: u32, layout: Layout) {
+        self.estimate.add(score, &layout);
+        if score < self.least_exact {
+            return;
+        }
+        self.top.entry(score).or_default().push(layout);
+        if self.top.values().map(Vec::len).sum::<usize>() > EXACT_BOARDS
+            && let Some((lowest, _)) = self.top.pop_first()
+        {
+            self.least_exact = lowest + 1;
+        }
+    }
+
+    /// Going from the best board down, each joins the first family whose head is its kin, or else
+    /// heads a new one. The exact rungs do not depend on the order in which the boards came.
+    pub fn ladder(&self) -> Ladder {
+        let mut ladder = self.estimate.ladder().clone();
+        let mut heads: Vec<&Layout> = Vec::new();
+        for (&score, layouts) in self.top.iter().rev() {
+            let (mut layouts, before): (Vec<_>, _) = (layouts.iter().collect(), heads.len());
+            layouts.sort_unstable();
+            for &layout in &layouts {
+                // Sorted siblings lie close together, so the newest head is the likeliest kin.
+                if !heads.iter().rev().any(|head| head.is_kin(layout)) {
+                    heads.push(layout);
+                }
+            }
+            let families = (heads.len() - before) as u64;
+            ladder.insert(score, Rung { boards: layouts.len() as u64, families, approximate: false });
+        }
+        ladder
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::SliceRandom;
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    /// Families whose members share their first 150 cells, each with a head one rung above the rest.
+    fn families(count: usize, siblings: usize, head_score: u32, rng: &mut Xoshiro256PlusPlus) -> Vec<(u32, Layout)> {
+        let (mut pieces, mut boards): (Vec<u32>, _) = ((0..256).collect(), Vec::new());
+        for _ in 0..count {
+            pieces.shuffle(rng);
+            for nth in 0..=siblings {
+                pieces[150..].shuffle(rng);
+                boards.push((head_score - u32::from(nth > 0), Layout(pieces.as_slice().into())));
+            }
+        }
+        boards
+    }
+
+    fn ladder(boards: &[(u32, Layout)]) -> Ladder {
+        let mut census = Census::default();
+        boards.iter().for_each(|(score, layout)| census.add(*score, layout.clone()));
+        assert!(census.top.values().map(Vec::len).sum::<usize>() <= EXACT_BOARDS);
+        census.ladder()
+    }
+
+    #[test]
+    fn half_the_cells_make_kin_and_empty_cells_do_not() {
+        let layout = |cells: [u32; 4]| Layout(cells.into());
+        assert!(layout([1, 2, 3, 4]).is_kin(&layout([1, 2, 4, 3])));
+        assert!(!layout([1, 2, 3, 4]).is_kin(&layout([1, 3, 4, 2])));
+        assert!(!layout([1, EMPTY, EMPTY, 4]).is_kin(&layout([1, EMPTY, EMPTY, 2])));
+    }
+
+    #[test]
+    fn the_top_is_exact_in_any_order_and_the_rest_is_close_and_marked() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut boards = [families(50, 9, 466, &mut rng), families(6000, 3, 464, &mut rng)].concat();
+        for _ in 0..2 {
+            let ladder = ladder(&boards);
+            assert_eq!(ladder[&466], Rung { boards: 50, families: 50, approximate: false });
+            assert_eq!(ladder[&465], Rung { boards: 450, families: 0, approximate: false });
+            assert_eq!((ladder[&464].boards, ladder[&463].boards), (6000, 18_000));
+            assert!(ladder[&464].approximate && ladder[&463].approximate);
+            assert!(ladder[&464].families > 5940 && ladder[&463].families < 60, "{ladder:?}");
+            boards.shuffle(&mut rng);
+        }
+    }
+}
