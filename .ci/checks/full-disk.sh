@@ -1,0 +1,41 @@
+#!/bin/bash
+# A hunt on a disk that really fills up, again and again, ends with the boards of an unbroken one.
+set -euo pipefail
+
+if [ -z "${EII:-}" ]; then
+    cargo build --workspace --locked
+    EII=${CARGO_TARGET_DIR:-target}/debug/eii
+fi
+EII=$(realpath "$EII")
+scratch=$(mktemp -d)
+trap 'cd /; umount "$scratch/disk" || true; rm -rf "$scratch"' EXIT
+cd "$scratch"
+mkdir disk
+mount -t tmpfs -o size=4k tmpfs disk
+
+fail() { echo "full-disk: $*" >&2; exit 1; }
+hunt() { "$EII" solve --seed 1 --width 100 --nodes 600k --keep 400 --out "$1"; }
+boards() { cat "$1"/*.eii | grep '^row'; }
+
+hunt unbroken >/dev/null 2>&1
+for size in 4k 8k 16k 32k 64k 128k 256k; do
+    mount -o "remount,size=$size" disk
+    status=0
+    hunt disk/run >/dev/null 2>log || status=$?
+    [ $status = 2 ] && grep -q '^error: .*No space left' log || fail "at $size the run ended with $status: $(cat log)"
+    for score in $(sed -n 's|.* best \([0-9]*\)/.*|\1|p' log); do
+        grep -qx "score $score" disk/run/*.eii || fail "$score was reported and lost"
+    done
+done
+mount -o remount,size=32m disk
+hunt disk/run >/dev/null 2>log
+! grep warning log || fail "the folder was damaged"
+cmp <(boards disk/run) <(boards unbroken)
+
+mount -o "remount,size=$(($(du -sk disk | cut -f1) + 64))k" disk
+! "$EII" merge unbroken --out disk/merged 2>log || fail "the merge fitted, so nothing was tested"
+grep -q '^error: .*No space left' log || fail "$(cat log)"
+mount -o remount,size=32m disk
+"$EII" merge unbroken --out disk/merged >/dev/null
+cmp <(boards disk/merged) <(boards unbroken)
+echo "full-disk: passed"
