@@ -107,11 +107,10 @@ impl Plan {
 
     pub fn rules(&self, group: Option<usize>, first_try: bool, ease: Ease, rng: &mut impl Rng) -> Rules<'_> {
         let classes = group.map_or_else(Classes::default, |group| self.groups[group].clone());
-        let lowered = |least: &Option<i32>| {
-            least
-                .map(|least| least - SCORE_EASE * ease.score as i32)
-                .filter(|&least| least > -(MAX_PIECES as i32) * self.good_weight)
-        };
+        // The steps soon double, so that thresholds far out of reach give way too.
+        let eased = SCORE_EASE * ease.score.min(30) as i32 + (1 << ease.score.min(30)) / 4;
+        let lowest = -(MAX_PIECES as i32) * self.good_weight;
+        let lowered = |least: &Option<i32>| least.map(|least| least - eased).filter(|&least| least > lowest);
         Rules {
             plan: self,
             moves: self.choices.values.moves(&self.pieces, &classes, first_try, rng),

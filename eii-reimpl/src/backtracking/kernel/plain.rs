@@ -1,7 +1,7 @@
 //! The plain twin: the search as one would first write it. It has no tables, so the other kernels
 //! are tested against it.
 
-use eii_format::Board;
+use eii_format::{Board, Side};
 
 use crate::backtracking::Event;
 use crate::backtracking::log::{Flow, Log};
@@ -33,9 +33,16 @@ impl Plain<'_, '_> {
         let Some(&cell) = plan.path.get(depth) else { return Flow::Continue(()) };
         let (before, allowance) = (self.board.cells()[cell], plan.slips.allowance(depth, slips));
         let nodes = self.log.statistics.nodes;
+        let facing =
+            Side::ALL.map(|side| Some(self.board.cells()[plan.size().neighbour(cell, side)?]?[side.opposite()]));
+        let mismatches = |candidate: Move| {
+            let sides = plan.pieces.quad(candidate).0.into_iter().zip(facing);
+            sides.filter(|&(own, other)| other.is_some_and(|other| other != own)).count()
+        };
         for made in 0..=allowance {
             for &candidate in &self.moves[depth] {
                 if !offered.contains(candidate.piece())
+                    || (before.is_none() && mismatches(candidate) != usize::from(made))
                     || plan.slips_made(&self.board, depth, cell, candidate) != Some(made)
                 {
                     continue;

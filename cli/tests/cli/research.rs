@@ -1,1 +1,0 @@
-//! The backtrackers and their tools.
