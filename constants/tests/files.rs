@@ -83,3 +83,22 @@ fn both_spellings_mean_the_same() {
     let order = FillOrder::new(size, vec![1, 2, 4, 3], Origin::Unstated);
     assert_eq!(FillOrder { cell_base: 1, rows_from: RowsFrom::Bottom, ..order }.path(size), Ok(vec![2, 3, 1, 0]));
 }
+
+#[test]
+fn the_shipped_constants_are_unchanged() {
+    let mut text = format!("{}\n", published().to_toml());
+    for clues in [Clues::One, Clues::Five] {
+        let puzzle = official::puzzle(clues);
+        let constants = shipped(&puzzle).constants;
+        assert_eq!(constants.check_for(&puzzle), Ok(()));
+        for (table, origin) in constants.origins() {
+            assert_ne!(*origin, Origin::Unstated, "{table}");
+            text += &format!("{clues:?} {table} {:.16}\n", sha256(constants.only(&[table]).to_toml().as_bytes()));
+        }
+    }
+    insta::with_settings!({
+        snapshot_path => concat!(env!("CARGO_MANIFEST_DIR"), "/../golden/snapshots"),
+        prepend_module_to_snapshot => false,
+        omit_expression => true,
+    }, { insta::assert_snapshot!("shipped_constants", text) });
+}

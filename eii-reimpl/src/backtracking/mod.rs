@@ -17,6 +17,7 @@ mod moves;
 mod path;
 mod plan;
 mod pruning;
+mod reader;
 mod registry;
 mod restarts;
 mod score;

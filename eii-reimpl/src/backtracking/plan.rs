@@ -1,15 +1,16 @@
 //! Choices, constants and a puzzle, resolved into what the kernels need.
 
-use eii_constants::{Constants, Ending, FillOrder, Origin, PieceClasses, Restarts};
+use eii_constants::{Constants, Ending, Restarts};
 use eii_format::{Board, MAX_PIECES, Puzzle, Side, Size};
 use rand::Rng;
 
 use super::breaks::SlipRules;
 use super::moves::{Move, PieceSet, Pieces};
-use super::pruning::{Classes, Counts, PieceBounds, Quotas, good_count, is_beside_inner_pin};
+use super::pruning::{Classes, Counts, PieceBounds, Quotas, good_count};
+use super::reader::Reader;
 use super::restarts::Ease;
 use super::score::ColourScore;
-use super::{BreakBudget, Breaks, Choices, Corner, Path, Prune, RestartPolicy, ValueOrder};
+use super::{BreakBudget, Breaks, Choices, Prune, RestartPolicy};
 
 /// Why a method cannot run on a puzzle.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,9 +48,9 @@ impl Plan {
     pub fn new(puzzle: &Puzzle, choices: &Choices, constants: &Constants) -> Result<Plan, PlanError> {
         choices.check().map_err(PlanError)?;
         constants.check().map_err(|error| PlanError(error.to_string()))?;
-        let mut reader = Reader { constants, puzzle, tables: Vec::new(), notes: Vec::new() };
+        let mut reader = Reader::new(constants, puzzle);
         let path = reader.path(&choices.path)?;
-        let (budget, ending) = reader.slips(choices)?;
+        let (budget, ending) = reader.slips(choices, &path)?;
         let slips = SlipRules::new(puzzle.size(), &budget, ending.as_ref(), choices.breaks == Breaks::Holes);
         let groups = reader.groups(choices)?;
         let bounds = reader.bounds(&choices.pruning, &path, !groups.is_empty());
@@ -175,127 +176,4 @@ pub(crate) struct Share {
     pub depth: usize,
     pub hand: u64,
     pub hands: u64,
-}
-
-/// Reads the tables that the choices ask for, and makes up for those that a puzzle lacks.
-struct Reader<'a> {
-    constants: &'a Constants,
-    puzzle: &'a Puzzle,
-    tables: Vec<&'static str>,
-    notes: Vec<String>,
-}
-
-impl<'a> Reader<'a> {
-    fn read<T>(&mut self, name: &'static str, table: &'a Option<T>) -> Option<&'a T> {
-        if table.is_some() && !self.tables.contains(&name) {
-            self.tables.push(name);
-        }
-        table.as_ref()
-    }
-
-    fn path(&mut self, path: &Path) -> Result<Vec<usize>, PlanError> {
-        let size = self.puzzle.size();
-        let order = match path.cells(size) {
-            Some(cells) => FillOrder::new(size, cells, Origin::Unstated),
-            None if path.is_dynamic() => return Ok(self.puzzle.pins().iter().map(|pin| pin.cell).collect()),
-            None => match self.read("fill_order", &self.constants.fill_order) {
-                Some(order) => order.clone(),
-                None => {
-                    let teeth = size.height() / 4;
-                    self.notes.push(format!("fill_order: none given, so a comb with teeth of {teeth}"));
-                    return self.path(&Path::Comb { from: Corner::BottomLeft, teeth });
-                }
-            },
-        };
-        order.path(size).map_err(|error| PlanError(format!("the fill order's {error}")))
-    }
-
-    fn slips(&mut self, choices: &Choices) -> Result<(BreakBudget, Option<Ending>), PlanError> {
-        let size = self.puzzle.size();
-        let from = |opens| BreakBudget { opens, per_piece: 1, frame: false, rows: None };
-        let budget = match &choices.breaks {
-            Breaks::None => from(Vec::new()),
-            Breaks::Budget(budget) => budget.clone(),
-            Breaks::SlipArray => from(match self.read("slip_array", &self.constants.slip_array) {
-                Some(array) => array.opening_depths(),
-                None => self.scaled_array("slip_array"),
-            }),
-            Breaks::Holes => from(match self.read("hole_array", &self.constants.hole_array) {
-                Some(array) => array.opens.clone(),
-                None => self.scaled_array("hole_array"),
-            }),
-        };
-        if let Some(row) = budget.rows.iter().flatten().find(|row| !(1..=size.height()).contains(row)) {
-            return Err(PlanError(format!("breaks are allowed in row {row}, which a {size} board does not have")));
-        }
-        let fallback = Ending { from: size.cells() * 15 / 16, every: 1, origin: Origin::Unstated };
-        Ok((budget, choices.ending.then(|| self.read("ending", &self.constants.ending).cloned().unwrap_or(fallback))))
-    }
-
-    /// Verhaard's array, shrunk to the board.
-    fn scaled_array(&mut self, table: &str) -> Vec<usize> {
-        let (cells, official) = (self.puzzle.size().cells(), Size::OFFICIAL.cells());
-        let his = eii_constants::published().slip_array.unwrap_or_default().opening_depths();
-        let count = (his.len() * cells).div_ceil(official);
-        let opens: Vec<usize> = (0..count).map(|nth| his[nth * his.len() / count] * cells / official).collect();
-        self.notes.push(format!("{table}: none given, so Verhaard's slip array scaled to this board: {opens:?}"));
-        opens
-    }
-
-    fn groups(&mut self, choices: &Choices) -> Result<Vec<Classes>, PlanError> {
-        let by_group = |prune: &Prune| !matches!(prune, Prune::ColourQuota { .. });
-        if choices.values != ValueOrder::Groups && !choices.pruning.iter().any(by_group) {
-            return Ok(Vec::new());
-        }
-        let Some(groups) = self.read("groups", &self.constants.groups) else {
-            self.notes.push("groups: none given, so no piece rule applies; `eii anneal` makes some".to_owned());
-            return Ok(Vec::new());
-        };
-        let groups = groups.from_zero();
-        let count = self.puzzle.pieces().len();
-        if groups.iter().flat_map(|group| group.good.iter().chain(&group.bad)).any(|&piece| piece >= count) {
-            return Err(PlanError(format!("the groups name more pieces than this puzzle's {count}")));
-        }
-        let listed = |piece: &usize| groups.iter().any(|group| group.good.contains(piece) || group.bad.contains(piece));
-        let pinned: Vec<usize> = self.puzzle.pins().iter().map(|pin| pin.piece).filter(listed).collect();
-        if !pinned.is_empty() {
-            let numbers = pinned.iter().map(|piece| (piece + 1).to_string()).collect::<Vec<_>>().join(", ");
-            self.notes.push(format!("groups: adapted to the pins by taking pieces {numbers} out of their lists"));
-        }
-        let none = PieceClasses { counted: 0, useless: 0, precious: 0, origin: Origin::Unstated };
-        let sizes = self.read("piece_classes", &self.constants.piece_classes).unwrap_or(&none);
-        Ok(groups.iter().map(|group| Classes::new(self.puzzle, group, sizes)).collect())
-    }
-
-    fn bounds(&mut self, pruning: &[Prune], path: &[usize], has_groups: bool) -> PieceBounds {
-        let mut bounds = PieceBounds::default();
-        for prune in pruning {
-            match prune {
-                Prune::ColourQuota { colours, points } => {
-                    (bounds.colours, bounds.colour_quota) = (colours.clone(), points.clone());
-                }
-                Prune::Quota if has_groups => {
-                    bounds.quota = self.read("quota", &self.constants.quota).map_or(Vec::new(), |it| it.points.clone());
-                }
-                Prune::Good | Prune::Useless | Prune::Precious if has_groups => {
-                    let Some(rules) = self.read("piece_rules", &self.constants.piece_rules) else { continue };
-                    match prune {
-                        Prune::Good => bounds.good_limits = rules.good_limits.clone(),
-                        Prune::Useless => bounds.useless_by = Some(rules.useless_by),
-                        _ => bounds.precious_from = rules.precious_from,
-                    }
-                }
-                _ => {}
-            }
-        }
-        let limited = bounds.good_limits.last().map_or(0, |&(cells, _)| cells);
-        let eased = path.iter().take(limited).filter(|&&cell| is_beside_inner_pin(self.puzzle, cell)).count();
-        if eased > 0 {
-            self.notes.push(format!(
-                "piece_rules: adapted to the pins; each of the {eased} early cells beside one lets one more good \
-                 piece in and lowers the quota by one"
-            ));
-        }
-        bounds
-    }
 }

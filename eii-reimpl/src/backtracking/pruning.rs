@@ -43,6 +43,9 @@ pub(crate) struct PieceBounds {
     pub colour_quota: Vec<(usize, usize)>,
 }
 
+/// What each cell beside a pin takes off a colour quota.
+pub(crate) const SIDES_PER_PIN_NEIGHBOUR: usize = 2;
+
 /// Four counts of 16 bits in one word, so that one addition moves them all and one more tests them.
 pub(crate) type Counts = u64;
 const GOOD: u32 = 0;
@@ -136,7 +139,12 @@ impl PieceBounds {
             let floors = [
                 (USELESS, useless.min(useless_room.filled)),
                 (COUNTED, counted.min(counted_room.filled)),
-                (COLOURS, on_line(&self.colour_quota, depth).min(4 * placed)),
+                (
+                    COLOURS,
+                    on_line(&self.colour_quota, depth)
+                        .min(4 * placed)
+                        .saturating_sub(SIDES_PER_PIN_NEIGHBOUR * beside_pins),
+                ),
             ]
             .map(|(lane, least)| (lane, least.saturating_sub(ease) as Counts));
             let ceiling = good.filter(|&most| most > 0).map(|most| most as Counts);

@@ -316,3 +316,15 @@ fn verhaards_467s_replay_under_the_published_figures() {
     clean_scores.sort_unstable();
     assert_eq!(clean_scores, [245, 245, 245, 246]);
 }
+
+#[test]
+fn the_shipped_groups_tile_at_least_as_well_as_verhaards() {
+    let Some(his) = shared_data("verhaard_groups.json") else { return };
+    let puzzle = official::puzzle(Clues::One);
+    let (counter, ours) = (TilingCounter::new(&puzzle), eii_constants::shipped(&puzzle).constants.groups.unwrap().list);
+    let best = |groups: &[Group]| {
+        assert!(groups.iter().all(|group| group.good.len() <= 150));
+        groups.iter().map(|group| counter.count(group.good.iter().copied(), Block::TwoByTwo)).max()
+    };
+    assert!(best(&ours) >= best(&serde_json::from_str::<Vec<Group>>(&his).unwrap()));
+}

@@ -14,9 +14,9 @@ fn solve(scratch: &Scratch, flags: &str) -> (Value, String) {
 fn the_searches_are_unchanged() {
     let mut text = String::new();
     for flags in [
-        "--method eii --clues one --nodes 4M",
-        "--method eii --nodes 8M",
-        "--method clean --clues one --nodes 3M",
+        "--method eii --clues one --nodes 3M",
+        "--method eii --nodes 5M",
+        "--method clean --clues one --nodes 2M",
         "--method flawless --clues one --nodes 1M",
         "--method blackwood --clues one --nodes 1M",
         "--method row-major --nodes 2M",

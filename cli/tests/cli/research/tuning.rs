@@ -28,12 +28,6 @@ fn annealing_is_unchanged_and_its_groups_are_used() {
 }
 
 #[test]
-fn the_shipped_groups_keep_their_counts() {
-    let rated = |clues| Scratch::new().eii(&format!("anneal --rate --clues {clues}")).with_status(0).stdout;
-    golden!("shipped_groups", ["one", "five"].map(rated).join("\n"));
-}
-
-#[test]
 fn a_tuned_array_wins_a_real_run_and_is_forecast_well() {
     const NODES: u64 = 6_000_000;
     const TARGET: u64 = 168;

@@ -1,0 +1,155 @@
+//! From the constants' tables to a plan's parts, adapted to the puzzle and its pins.
+
+use eii_constants::{Constants, Ending, FillOrder, Origin, PieceClasses};
+use eii_format::Puzzle;
+
+use super::pruning::{Classes, PieceBounds, SIDES_PER_PIN_NEIGHBOUR, is_beside_inner_pin};
+use super::theory::expectation;
+use super::{BreakBudget, Breaks, Choices, Corner, Path, PlanError, Prune, ValueOrder};
+
+/// Where a puzzle has no array: the powers of ten by which the boards may thin out before the first
+/// slip, and those that a slip or a hole wins back. They are a little more generous than the
+/// arrays of the official puzzle.
+const DECADES_BEFORE_SLIPS: f64 = 3.0;
+const DECADES_PER_SLIP: f64 = 1.8;
+const DECADES_PER_HOLE: f64 = 3.0;
+
+/// Reads the tables that the choices ask for, and makes up for those that a puzzle lacks.
+pub(super) struct Reader<'a> {
+    constants: &'a Constants,
+    puzzle: &'a Puzzle,
+    pub tables: Vec<&'static str>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(constants: &'a Constants, puzzle: &'a Puzzle) -> Reader<'a> {
+        Reader { constants, puzzle, tables: Vec::new(), notes: Vec::new() }
+    }
+
+    pub fn read<T>(&mut self, name: &'static str, table: &'a Option<T>) -> Option<&'a T> {
+        if table.is_some() && !self.tables.contains(&name) {
+            self.tables.push(name);
+        }
+        table.as_ref()
+    }
+
+    pub fn path(&mut self, path: &Path) -> Result<Vec<usize>, PlanError> {
+        let size = self.puzzle.size();
+        let order = match path.cells(size) {
+            Some(cells) => FillOrder::new(size, cells, Origin::Unstated),
+            None if path.is_dynamic() => return Ok(self.puzzle.pins().iter().map(|pin| pin.cell).collect()),
+            None => match self.read("fill_order", &self.constants.fill_order) {
+                Some(order) => order.clone(),
+                None => {
+                    let teeth = size.height() / 4;
+                    self.notes.push(format!("fill_order: none given, so a comb with teeth of {teeth}"));
+                    return self.path(&Path::Comb { from: Corner::BottomLeft, teeth });
+                }
+            },
+        };
+        order.path(size).map_err(|error| PlanError(format!("the fill order's {error}")))
+    }
+
+    pub fn slips(&mut self, choices: &Choices, path: &[usize]) -> Result<(BreakBudget, Option<Ending>), PlanError> {
+        let size = self.puzzle.size();
+        let from = |opens| BreakBudget { opens, per_piece: 1, frame: false, rows: None };
+        let budget = match &choices.breaks {
+            Breaks::None => from(Vec::new()),
+            Breaks::Budget(budget) => budget.clone(),
+            Breaks::SlipArray => from(match self.read("slip_array", &self.constants.slip_array) {
+                Some(array) => array.opening_depths(),
+                None => self.array_by_theory("slip_array", path, DECADES_PER_SLIP),
+            }),
+            Breaks::Holes => from(match self.read("hole_array", &self.constants.hole_array) {
+                Some(array) => array.opens.clone(),
+                None => self.array_by_theory("hole_array", path, DECADES_PER_HOLE),
+            }),
+        };
+        if let Some(row) = budget.rows.iter().flatten().find(|row| !(1..=size.height()).contains(row)) {
+            return Err(PlanError(format!("breaks are allowed in row {row}, which a {size} board does not have")));
+        }
+        let fallback = Ending { from: size.cells() * 15 / 16, every: 1, origin: Origin::Unstated };
+        Ok((budget, choices.ending.then(|| self.read("ending", &self.constants.ending).cloned().unwrap_or(fallback))))
+    }
+
+    /// One more slip or hole each time that the expected boards have fallen by `decades` more.
+    fn array_by_theory(&mut self, table: &str, path: &[usize], decades: f64) -> Vec<usize> {
+        let size = self.puzzle.size();
+        let scan = Path::short_scan(size).cells(size).unwrap_or_default();
+        let expected = expectation(self.puzzle, if path.len() == size.cells() { path } else { &scan });
+        let boards = &expected.log10_nodes_by_depth;
+        let below = |nth: usize| boards[expected.peak - 1] - DECADES_BEFORE_SLIPS - decades * nth as f64;
+        let opens =
+            (0..size.cells()).map_while(|nth| (expected.peak..size.cells()).find(|&depth| boards[depth] < below(nth)));
+        let opens: Vec<usize> = opens.collect();
+        self.notes.push(format!("{table}: none given, so one from the puzzle's colour counts: {opens:?}"));
+        opens
+    }
+
+    pub fn groups(&mut self, choices: &Choices) -> Result<Vec<Classes>, PlanError> {
+        let by_group = |prune: &Prune| !matches!(prune, Prune::ColourQuota { .. });
+        if choices.values != ValueOrder::Groups && !choices.pruning.iter().any(by_group) {
+            return Ok(Vec::new());
+        }
+        let Some(groups) = self.read("groups", &self.constants.groups) else {
+            self.notes.push("groups: none given, so no piece rule applies; `eii anneal` makes some".to_owned());
+            return Ok(Vec::new());
+        };
+        let groups = groups.from_zero();
+        let count = self.puzzle.pieces().len();
+        if groups.iter().flat_map(|group| group.good.iter().chain(&group.bad)).any(|&piece| piece >= count) {
+            return Err(PlanError(format!("the groups name more pieces than this puzzle's {count}")));
+        }
+        let listed = |piece: &usize| groups.iter().any(|group| group.good.contains(piece) || group.bad.contains(piece));
+        let pinned: Vec<usize> = self.puzzle.pins().iter().map(|pin| pin.piece).filter(listed).collect();
+        if !pinned.is_empty() {
+            let numbers = pinned.iter().map(|piece| (piece + 1).to_string()).collect::<Vec<_>>().join(", ");
+            self.notes.push(format!("groups: adapted to the pins by taking pieces {numbers} out of their lists"));
+        }
+        let none = PieceClasses { counted: 0, useless: 0, precious: 0, origin: Origin::Unstated };
+        let sizes = self.read("piece_classes", &self.constants.piece_classes).unwrap_or(&none);
+        Ok(groups.iter().map(|group| Classes::new(self.puzzle, group, sizes)).collect())
+    }
+
+    pub fn bounds(&mut self, pruning: &[Prune], path: &[usize], has_groups: bool) -> PieceBounds {
+        let mut bounds = PieceBounds::default();
+        for prune in pruning {
+            match prune {
+                Prune::ColourQuota { colours, points } => {
+                    (bounds.colours, bounds.colour_quota) = (colours.clone(), points.clone());
+                }
+                Prune::Quota if has_groups => {
+                    bounds.quota = self.read("quota", &self.constants.quota).map_or(Vec::new(), |it| it.points.clone());
+                }
+                Prune::Good | Prune::Useless | Prune::Precious if has_groups => {
+                    let Some(rules) = self.read("piece_rules", &self.constants.piece_rules) else { continue };
+                    match prune {
+                        Prune::Good => bounds.good_limits = rules.good_limits.clone(),
+                        Prune::Useless => bounds.useless_by = Some(rules.useless_by),
+                        _ => bounds.precious_from = rules.precious_from,
+                    }
+                }
+                _ => {}
+            }
+        }
+        let limited = bounds.good_limits.last().map_or(0, |&(cells, _)| cells);
+        let puzzle = self.puzzle;
+        let beside_pins = |cells| path.iter().take(cells).filter(|&&cell| is_beside_inner_pin(puzzle, cell)).count();
+        let eased = beside_pins(limited);
+        if eased > 0 {
+            self.notes.push(format!(
+                "piece_rules: adapted to the pins; each of the {eased} early cells beside one lets one more good \
+                 piece in and lowers the quota by one"
+            ));
+        }
+        let limited = bounds.colour_quota.last().map_or(0, |&(depth, _)| depth);
+        let eased = beside_pins(limited);
+        if eased > 0 {
+            self.notes.push(format!(
+                "colour quota: adapted to the pins; each of the {eased} cells beside an early one lowers it by {SIDES_PER_PIN_NEIGHBOUR}"
+            ));
+        }
+        bounds
+    }
+}
