@@ -13,8 +13,8 @@ use crate::input::PuzzleArgs;
 use crate::methods::MethodFiles;
 use crate::output::{self, Answer, Output};
 
-/// The ladder starts where a board takes a few seconds or less, and has at most so many rungs.
-const RUNGS: usize = 9;
+/// The printed ladder starts at the best score that is this common, and has at most so many rungs.
+const RUNGS: u32 = 8;
 const COMMON_PER_NODE: f64 = 1e-6;
 
 #[derive(Args)]
@@ -47,7 +47,8 @@ impl Estimate {
         let speed = measured.nodes_per_second * threads as f64;
 
         let scores = || forecast.boards_per_node.keys().copied();
-        let lowest = scores().rfind(|&score| forecast.at_least(score) >= COMMON_PER_NODE).unwrap_or(0);
+        let lowest =
+            scores().rfind(|&score| forecast.at_least(score) >= COMMON_PER_NODE).or(scores().next()).unwrap_or(0);
         let mut text = format!(
             "Forecast for {} from {} nodes, at {:.1} million nodes a second with threads {threads}\n\n\
              at least  boards in 1e9 nodes  boards an hour  one every",
@@ -56,15 +57,22 @@ impl Estimate {
             speed / 1e6
         );
         let mut ladder = Map::new();
-        for score in scores().filter(|&score| score >= lowest).take(RUNGS) {
+        for score in scores() {
             let rate = forecast.at_least(score);
             let (hourly, seconds) = (3600.0 * rate * speed, 1.0 / (rate * speed));
-            let _ =
-                write!(text, "\n{score:8} {:>20} {:>15}  {}", rounded(rate * 1e9), rounded(hourly), in_words(seconds));
             ladder.insert(
                 score.to_string(),
                 json!({"boards_per_node": rate, "boards_per_hour": hourly, "seconds": seconds}),
             );
+            if (lowest..lowest + RUNGS).contains(&score) {
+                let _ = write!(
+                    text,
+                    "\n{score:8} {:>20} {:>15}  {}",
+                    rounded(rate * 1e9),
+                    rounded(hourly),
+                    in_words(seconds)
+                );
+            }
         }
         text += "\n\nBoards come in families of siblings, so the wait for the first is longer than the mean.";
         let fields = json!({

@@ -8,11 +8,11 @@ use super::theory::expectation;
 use super::{BreakBudget, Breaks, Choices, Corner, Path, PlanError, Prune, ValueOrder};
 
 /// Where a puzzle has no array: the powers of ten by which the boards may thin out before the first
-/// slip, and those that a slip or a hole wins back. They are a little more generous than the
+/// slip, and those that a slip or a hole wins back. They are more generous than the
 /// arrays of the official puzzle.
 const DECADES_BEFORE_SLIPS: f64 = 3.0;
-const DECADES_PER_SLIP: f64 = 1.8;
-const DECADES_PER_HOLE: f64 = 3.0;
+const DECADES_PER_SLIP: f64 = 1.4;
+const DECADES_PER_HOLE: f64 = 2.5;
 
 /// Reads the tables that the choices ask for, and makes up for those that a puzzle lacks.
 pub(super) struct Reader<'a> {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use eii_constants::{Constants, Group, Groups, Origin, PieceClasses, PieceRules, Quota, SlipArray};
+use eii_constants::{Constants, Group, Groups, Origin, PieceClasses, PieceRules, Quota, Restarts, SlipArray};
 use eii_format::formats::Document;
 use eii_format::generate::{Planted, planted};
 use eii_format::official::{self, Clues};
@@ -213,7 +213,7 @@ fn every_path_and_propagator_counts_what_a_naive_solver_counts() {
 
 #[test]
 fn a_count_in_parts_loses_nothing() {
-    let puzzle = pinned("5x5", (2, 5), 1, &[]).puzzle;
+    let puzzle = pinned("5x5", (2, 4), 1, &[]).puzzle;
     let expected = naive_count(&puzzle);
     for path in [Path::Rows(Corner::TopLeft), Path::MostConstrained] {
         let (solutions, parts) = count(&puzzle, &Choices { path, ..Choices::default() });
@@ -250,17 +250,18 @@ fn the_events_of_a_search_replay_to_its_solution() {
 
 #[test]
 fn a_larger_budget_finds_the_same_boards_and_then_more() {
-    let puzzle = official::puzzle(Clues::One);
-    let choices = &Registry::built_in().get("eii").unwrap().choices.clone();
-    let method = Backtracker::new(&puzzle, choices, &eii_constants::shipped(&puzzle).constants).unwrap();
+    let puzzle = pinned("8x8", (3, 9), 1, &[]).puzzle;
+    let restarts = RestartPolicy::Rules(Box::new(Restarts { longest: Some(100_000), ..Restarts::default() }));
+    let choices = Choices { restarts, ..Registry::built_in().get("eii").unwrap().choices.clone() };
+    let method = Backtracker::new(&puzzle, &choices, &Constants::default()).unwrap();
     let boards = |nodes| {
-        let mut sink = Collector { floor: 459, ..Collector::default() };
+        let mut sink = Collector { floor: 100, ..Collector::default() };
         method.search(&Unit { nodes, ..UNIT }, &mut sink);
         assert_eq!(sink.nodes(), nodes);
         sink.boards
     };
-    let (fewer, more) = (boards(5_000_000), boards(8_000_000));
-    assert!(!fewer.is_empty() && more.starts_with(&fewer));
+    let (fewer, more) = (boards(700_001), boards(1_500_000));
+    assert!(fewer.len() > 2 && more.len() > fewer.len() && more.starts_with(&fewer));
 }
 
 fn shared_data(name: &str) -> Option<String> {

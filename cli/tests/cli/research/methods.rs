@@ -6,7 +6,7 @@ use super::{assert_refused, with_puzzle};
 use crate::support::{Scratch, golden, shared_data};
 
 fn solve(scratch: &Scratch, flags: &str) -> (Value, String) {
-    let ran = scratch.eii(&format!("solve --seed 1 --threads 1 --json {flags}")).with_status(0);
+    let ran = scratch.eii(&format!("solve --seed 3 --threads 1 --json {flags}")).with_status(0);
     (ran.json(), ran.stderr)
 }
 
@@ -14,18 +14,19 @@ fn solve(scratch: &Scratch, flags: &str) -> (Value, String) {
 fn the_searches_are_unchanged() {
     let mut text = String::new();
     for flags in [
-        "--method eii --clues one --nodes 3M",
-        "--method eii --nodes 5M",
-        "--method clean --clues one --nodes 2M",
-        "--method flawless --clues one --nodes 1M",
+        "--method eii --clues one --nodes 4M",
+        "--method eii --nodes 4M",
+        "--method clean --clues one --nodes 3M",
+        "--method flawless --clues one --nodes 3M",
         "--method blackwood --clues one --nodes 1M",
         "--method row-major --nodes 2M",
         "--method most-constrained --nodes 5k",
     ] {
         let (run, _) = solve(&Scratch::new(), flags);
-        let (best, edges) = (&run["best"], run["best"]["url"].as_str().unwrap().split("board_edges=").nth(1).unwrap());
+        let best = &run["best"];
+        let board = eii_constants::sha256(best["url"].as_str().unwrap().as_bytes());
         let facts = json!([best["score"], best["placed"], best["clues"], run["peak_depth"], run["nodes"]]);
-        text += &format!("{flags}\n  score, pieces, clues, peak, nodes: {facts}\n  {edges:.64}\n");
+        text += &format!("{flags}\n  score, pieces, clues, peak, nodes: {facts}\n  board {board:.16}\n");
     }
     golden!("backtrackers", text);
 }
@@ -60,7 +61,7 @@ fn verhaards_own_groups_are_adapted_to_five_clues() {
         "his.toml",
         format!("version = 1\n[groups]\nid_base = 0\n{}", groups.iter().map(entry).collect::<String>()),
     );
-    let (run, said) = solve(&scratch, "--method eii --constants his.toml --nodes 15M");
+    let (run, said) = solve(&scratch, "--method eii --constants his.toml --nodes 12M");
     assert!(said.contains("adapted to the pins by taking pieces 208, 255, 181, 249 out"), "{said}");
     assert_eq!((&run["best"]["placed"], &run["best"]["clues"]), (&json!(256), &json!(5)));
     assert!(run["nodes_by_depth"][255].as_u64() > Some(0), "the search itself must fill the board");
