@@ -11,6 +11,7 @@ use eii_format::Board;
 use eii_format::formats::eii::{self, Damage, Record};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde_json::{Value, json};
 
 use super::{SHORT, contents, copy, short_run, stints, text};
 use crate::solve::{boards, run_until_a_score, saved};
@@ -36,12 +37,13 @@ fn assert_reported_are_saved(log: &str, records: &[Record]) {
 #[test]
 fn a_hundred_kills_lose_no_reported_board_and_change_no_result() {
     let (scratch, mut rng) = (Scratch::new(), Xoshiro256PlusPlus::seed_from_u64(1));
-    let line = |out: &str| format!("solve --seed 3 --width 100 --nodes 600k --threads 2 --out {out}");
-    scratch.eii(&line("unbroken")).with_status(0);
-    let unbroken = saved(&scratch, "unbroken");
+    let searches = ["--width 100 --nodes 400k", "--method break-slips --nodes 2M"];
     let (mut kills, mut hunts) = (0, 0);
-    while kills < 100 {
-        let (out, mut before) = (format!("hunt-{hunts}"), Vec::<Board>::new());
+    while kills < 100 || hunts < searches.len() {
+        let (kind, out) = (hunts % searches.len(), format!("hunt-{hunts}"));
+        let line = |out: &str| format!("solve --seed 3 {} --threads 2 --out {out}", searches[kind]);
+        scratch.eii(&line(&format!("unbroken-{kind}"))).with_status(0);
+        let (unbroken, mut before) = (saved(&scratch, &format!("unbroken-{kind}")), Vec::<Board>::new());
         hunts += 1;
         for attempt in 1.. {
             let mut command = scratch.command(&line(&out).split(' ').collect::<Vec<_>>());
@@ -111,6 +113,30 @@ fn a_finished_budget_is_not_spent_again() {
 }
 
 #[test]
+fn a_tree_that_was_searched_to_its_end_is_not_searched_again() {
+    let scratch = Scratch::new();
+    let pieces = [[0, 1, 1, 0], [0, 1, 1, 0], [0, 1, 1, 0], [0, 2, 2, 0]];
+    scratch.write("hopeless.json", json!({"width": 2, "height": 2, "pieces": pieces}).to_string());
+    let run = || scratch.eii("solve hopeless.json --method row-major --threads 1 --json").with_status(0).json();
+    let (first, second) = (run(), run());
+    assert!(first["nodes"].as_u64().unwrap() > 0);
+    assert_eq!((&second["stopped"], &second["nodes"]), (&json!("exhausted"), &json!(0)));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hunt_under_nohup_outlives_its_terminal() {
+    let scratch = Scratch::new();
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_eii")).args("solve --time 0.3s --width 50 --threads 1 --json".split(' '));
+    let mut child = nohup.current_dir(scratch.path("")).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stderr.take().unwrap()).lines().find(|line| line.as_ref().unwrap().contains("seed"));
+    std::process::Command::new("sh").args(["-c", &format!("kill -HUP {}", child.id())]).status().unwrap();
+    let summary: Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(summary["stopped"], "time");
+}
+
+#[test]
 fn an_endless_hunt_goes_on_with_new_units() {
     let scratch = Scratch::new();
     let mut units_before = 0;
@@ -138,6 +164,7 @@ fn another_hunt_is_refused_with_the_difference() {
         let ran = scratch.eii(&format!("{SHORT} {flags}")).with_status(2);
         assert!(ran.stderr.contains(difference), "{}", ran.stderr);
     }
+    assert!(scratch.eii("solve --method row-major").with_status(2).stderr.contains("method beam, not row-major"));
     assert_eq!(contents(&scratch, "eii-run"), before);
 }
 
