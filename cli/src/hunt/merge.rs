@@ -164,7 +164,7 @@ impl Merger {
     fn summary(&self, problems: Vec<String>) -> Summary {
         let (Tally { collection, credits, .. }, ledger) = (&self.tally, &self.folder.ledger);
         let finders = credits.iter().map(|(name, credit)| {
-            (name.clone(), Finder { boards: credit.boards, best: credit.best.score, label: credit.best.label() })
+            (name.clone(), Finder { boards: credit.boards, best: credit.best.1, label: credit.label.clone() })
         });
         let best = collection.best().map(|(record, _)| &record.board);
         Summary {

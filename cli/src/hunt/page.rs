@@ -14,7 +14,7 @@ use eii_reimpl::backtracking::smoothed_peak;
 use super::chart::{self, Axis, Chart};
 use super::forecast::{FEWEST_FAMILIES, Forecast};
 use super::survey::{self, Survey};
-use super::tally::{Tally, UNNAMED, rank};
+use super::tally::{Tally, UNNAMED};
 use crate::output::counted;
 use crate::picture::{self, escaped};
 use crate::run::Ledger;
@@ -211,9 +211,9 @@ impl<'a> View<'a> {
             *work.entry(stint.finder.as_deref().unwrap_or(UNNAMED)).or_default() += stint.core_seconds;
         }
         let mut work = Vec::from_iter(work);
-        work.sort_by_key(|&(name, _)| Reverse(credits.get(name).map(|credit| (rank(&credit.best), credit.boards))));
+        work.sort_by_key(|&(name, _)| Reverse(credits.get(name).map(|credit| (credit.best, credit.boards))));
         let row = |&(name, seconds): &(&str, f64)| {
-            let (best, boards) = credits.get(name).map_or_else(Default::default, |it| (it.best.label(), it.boards));
+            let (best, boards) = credits.get(name).map_or_else(Default::default, |it| (it.label.as_str(), it.boards));
             format!("<tr><td>{}<td>{best}<td>{boards}<td>{}", escaped(name), core_time(seconds))
         };
         let rows: String = work.iter().take(MOST_ROWS).map(row).collect();

@@ -27,13 +27,16 @@ pub struct Tally {
 }
 
 /// What one person found.
+#[derive(Default)]
 pub struct Credit {
     pub boards: u64,
-    pub best: Verdict,
+    /// The pieces and the score of the best board, and its label.
+    pub best: (usize, u32),
+    pub label: String,
 }
 
 /// Pieces come first, which for full boards leaves the score to decide.
-pub fn rank(verdict: &Verdict) -> (usize, u32) {
+fn rank(verdict: &Verdict) -> (usize, u32) {
     (verdict.placed, verdict.score)
 }
 
@@ -50,10 +53,10 @@ impl Tally {
         }
         let verdict = record.board.verdict();
         let credit = self.credits.entry(record.origin.get("finder").unwrap_or(UNNAMED).to_owned());
-        let credit = credit.or_insert_with(|| Credit { boards: 0, best: verdict.clone() });
+        let credit = credit.or_default();
         credit.boards += 1;
-        if rank(verdict) > rank(&credit.best) {
-            credit.best = verdict.clone();
+        if rank(verdict) > credit.best {
+            (credit.best, credit.label) = (rank(verdict), verdict.label());
         }
         if let Some(time) = record.origin.get("found").and_then(|time| humantime::parse_rfc3339(time).ok()) {
             self.first_found.entry(verdict.score).and_modify(|first| *first = time.min(*first)).or_insert(time);
