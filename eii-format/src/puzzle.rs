@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use rustc_hash::FxHashMap;
+
 use crate::{Board, Colour, GREY, MAX_COLOUR, Quad, Side, Size};
 
 /// A piece that must lie on one cell, turned one way.
@@ -40,7 +42,7 @@ pub struct Puzzle {
     size: Size,
     pieces: Vec<Quad>,
     pins: Vec<Pin>,
-    by_shape: HashMap<Quad, Vec<usize>>,
+    by_shape: FxHashMap<Quad, Vec<usize>>,
 }
 
 /// Why pieces or pins make no puzzle. Pieces are named from 1.
@@ -65,7 +67,7 @@ impl Puzzle {
         for cell in 0..size.cells() {
             *free_cells.entry(rim_of_cell(size, cell).canonical()).or_default() += 1;
         }
-        let mut by_shape: HashMap<Quad, Vec<usize>> = HashMap::new();
+        let mut by_shape: FxHashMap<Quad, Vec<usize>> = FxHashMap::default();
         for (piece, &quad) in pieces.iter().enumerate() {
             if let Some(&colour) = quad.0.iter().find(|&&colour| colour > MAX_COLOUR) {
                 return Err(PuzzleError::Colour { piece, colour });

@@ -46,15 +46,14 @@ impl Quad {
     /// The piece after `turns` clockwise quarter turns.
     #[must_use]
     pub fn turned(self, turns: u8) -> Quad {
-        let mut sides = self.0;
-        sides.rotate_right(usize::from(turns % 4));
-        Quad(sides)
+        Quad(u32::from_be_bytes(self.0).rotate_right(8 * u32::from(turns % 4)).to_be_bytes())
     }
 
     /// The least of the four turnings, which names the piece however it lies.
     #[must_use]
     pub fn canonical(self) -> Quad {
-        (1..4).map(|turns| self.turned(turns)).fold(self, Ord::min)
+        let sides = u32::from_be_bytes(self.0);
+        Quad((1..4).map(|turns| sides.rotate_right(8 * turns)).fold(sides, Ord::min).to_be_bytes())
     }
 
     /// The fewest clockwise quarter turns that make this piece lie as `target` does.

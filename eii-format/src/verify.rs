@@ -168,8 +168,11 @@ pub fn verify(puzzle: &Puzzle, board: &Board) -> Verdict {
     verdict.pins = puzzle.pins().iter().map(check).collect();
     identify_pieces(puzzle, board, &mut verdict);
     for (cell, quad) in board.placed() {
-        let wrong = |&side: &Side| (quad[side] == GREY) != size.neighbour(cell, side).is_none();
-        verdict.problems.extend(Side::ALL.into_iter().filter(wrong).map(|side| Problem::Rim { cell, side }));
+        for side in Side::ALL {
+            if (quad[side] == GREY) != size.neighbour(cell, side).is_none() {
+                verdict.problems.push(Problem::Rim { cell, side });
+            }
+        }
     }
     verdict
 }

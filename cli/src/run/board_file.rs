@@ -15,7 +15,8 @@ use eii_format::{Puzzle, VerifiedBoard};
 
 use crate::{input, machine};
 
-const CHUNK_BYTES: u64 = 1 << 20;
+/// Small enough that the records of one chunk stay in the cache.
+const CHUNK_BYTES: u64 = 256 << 10;
 const MOST_THREADS: usize = 8;
 
 /// A file that an editor has saved again, as UTF-16 for one, is read whole.

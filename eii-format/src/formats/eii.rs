@@ -12,7 +12,7 @@ const MAGIC: &str = "eii-boards";
 /// The newest version of the format, and the one that is written.
 pub const VERSION: u32 = 1;
 
-const EMPTY_CELL: &str = "----";
+const EMPTY_CELL: [u8; 4] = *b"----";
 const PUZZLE_KEYS: [&str; 6] = ["score", "puzzle", "size", "pieces", "pins", "clues"];
 
 /// How a board was found: `method`, `constants`, `seed`, `unit`, `width` and whatever else its
@@ -43,6 +43,9 @@ impl Origin {
 }
 
 fn one_line(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.to_owned();
+    }
     text.replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -75,24 +78,24 @@ impl Record {
             puzzle.pins().iter().map(|pin| pin.to_text(size)).collect::<Vec<_>>().join(" "),
             self.board.verdict().clues_kept().to_string(),
         ];
-        let mut body = String::new();
+        let mut body = String::with_capacity(8 * size.cells());
         for (key, value) in PUZZLE_KEYS.into_iter().zip(values.iter().map(String::as_str)).chain(self.origin.notes()) {
-            body += format!("{key} {value}").trim_end();
+            body.extend([key, " ", value]);
+            body.truncate(body.trim_end().len());
             body.push('\n');
         }
+        let mut rows = Vec::with_capacity(9 * size.cells());
         for row in self.board.board().cells().chunks(size.width()) {
-            body += "row";
+            rows.extend(b"row");
             for cell in row {
-                body.push(' ');
-                match cell {
-                    Some(quad) => body.extend(quad.letters()),
-                    None => body += EMPTY_CELL,
-                }
+                let [a, b, c, d] = cell.map_or(EMPTY_CELL, |quad| quad.letters().map(|letter| letter as u8));
+                rows.extend([b' ', a, b, c, d]);
             }
-            body.push('\n');
+            rows.push(b'\n');
         }
+        body += str::from_utf8(&rows).expect("colours are written in ASCII");
         let mut text = String::with_capacity(body.len() + 24);
-        let _ = write!(text, "\nboard\n{body}end {:08x}\n", checksum(body.lines()));
+        let _ = write!(text, "\nboard\n{body}end {:08x}\n", crc32fast::hash(body.as_bytes()));
         text
     }
 }
@@ -165,10 +168,12 @@ impl<L: Iterator<Item: AsRef<str>>> Reader<L> {
             fields.iter().find(|(k, _)| *k == key).map(|&(_, value)| value).ok_or_else(|| format!("it has no `{key}`"))
         };
         let puzzle = self.puzzle([field("puzzle")?, field("size")?, field("pieces")?, field("pins")?])?;
-        let rows = fields.iter().filter(|(key, _)| *key == "row");
-        let cells =
-            rows.flat_map(|(_, row)| row.split(' ')).map(|word| (word != EMPTY_CELL).then(|| quad(word)).transpose());
-        let cells: Vec<_> = cells.collect::<Result<_, _>>()?;
+        let mut cells = Vec::with_capacity(puzzle.size().cells());
+        for (_, row) in fields.iter().filter(|(key, _)| *key == "row") {
+            for word in row.as_bytes().split(|&byte| byte == b' ') {
+                cells.push(if word == EMPTY_CELL { None } else { Some(quad(word)?) });
+            }
+        }
         if cells.len() != puzzle.size().cells() {
             return Err(format!("it has {} cells, not {}", cells.len(), puzzle.size().cells()));
         }
@@ -193,7 +198,7 @@ impl<L: Iterator<Item: AsRef<str>>> Reader<L> {
         let size = size.parse::<Size>().map_err(|error| error.to_string())?;
         let pieces = match pieces {
             "official" => official::pieces().to_vec(),
-            listed => listed.split(' ').map(quad).collect::<Result<_, _>>()?,
+            listed => listed.split(' ').map(|word| quad(word.as_bytes())).collect::<Result<_, _>>()?,
         };
         let pins: Vec<_> = pins.split_whitespace().map(|pin| Pin::parse(pin, size)).collect::<Result<_, _>>()?;
         let puzzle = Puzzle::new(&one_line(name), size, pieces).and_then(|puzzle| puzzle.with_pins(pins));
@@ -203,8 +208,8 @@ impl<L: Iterator<Item: AsRef<str>>> Reader<L> {
     }
 }
 
-fn quad(word: &str) -> Result<Quad, String> {
-    Quad::from_letters(word.as_bytes()).ok_or_else(|| format!("{word:?} is not four colours"))
+fn quad(word: &[u8]) -> Result<Quad, String> {
+    Quad::from_letters(word).ok_or_else(|| format!("{:?} is not four colours", String::from_utf8_lossy(word)))
 }
 
 impl<L: Iterator<Item: AsRef<str>>> Iterator for Reader<L> {
