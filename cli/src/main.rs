@@ -3,6 +3,7 @@
 mod bench;
 mod files;
 mod hunt;
+mod improve;
 mod input;
 mod interrupt;
 mod legacy;
@@ -41,7 +42,9 @@ struct Cli {
 enum Command {
     /// Search for the best board; with no flags, the official puzzle with five clues for a minute
     Solve(Box<solve::SolveArgs>),
-    /// Time fixed work on each kernel, and print a signature of its results
+    /// Regrow and repair a board, keeping its clues; the result is never worse
+    Improve(Box<improve::ImproveArgs>),
+    /// Time fixed work on each kernel, or compare two settings or builds
     Bench(bench::BenchArgs),
     #[command(flatten)]
     Hunt(hunt::Command),
@@ -61,6 +64,7 @@ fn run(cli: Cli) -> Result<Answer> {
     let output = Output { json: cli.json };
     match cli.command {
         Command::Solve(args) => solve::run(&args, output),
+        Command::Improve(args) => improve::run(&args, output),
         Command::Bench(args) => bench::run(&args, output),
         Command::Manual(command) => command.run(Cli::command(), output),
         Command::Serve(serve) => serve.run(output),

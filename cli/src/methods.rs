@@ -1,12 +1,13 @@
-//! From `--method`, `--constants` and `--variants` to a backtracker.
+//! From `--method`, `--constants` and `--variants` to a backtracker or a beam.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use eii_constants::{Constants, Origin, Sourced};
+use eii_constants::{Constants, Origin, Source, Sourced};
 use eii_format::Puzzle;
 use eii_reimpl::backtracking::{Backtracker, Registry, Variant};
+use eii_reimpl::beam::Beam;
 
 use crate::input;
 
@@ -22,9 +23,9 @@ pub struct MethodFiles {
     pub variants: Option<PathBuf>,
 }
 
-/// A backtracker made ready for a puzzle.
-pub struct Prepared {
-    pub method: Backtracker,
+/// A method made ready for a puzzle.
+pub struct Prepared<M = Backtracker> {
+    pub method: M,
     /// `shipped` or `custom`, then a hash of all that steers the search.
     pub constants: String,
     /// Where the values came from, and how they were adapted.
@@ -54,6 +55,18 @@ impl MethodFiles {
         variant.with_context(|| format!("there is no method {name:?}; `eii study --list` names the backtrackers"))
     }
 
+    pub fn beam(&self, puzzle: &Puzzle) -> Result<Prepared<Beam>> {
+        ensure!(self.variants.is_none(), "--variants is for backtrackers; name one with --method");
+        let sourced = self.constants(puzzle)?;
+        // The shipped fill order is eii's; the beam takes one only from the user.
+        let order = sourced.file_of("fill_order").and(sourced.constants.fill_order.as_ref());
+        let tables = if order.is_some() { &["beam", "fill_order"][..] } else { &["beam"] };
+        let order = order.map(|order| order.path(puzzle.size())).transpose()?;
+        let method = Beam::new(puzzle, sourced.constants.beam.clone().unwrap_or_default(), order)?;
+        let constants = label(&sourced, tables, &method.fingerprint());
+        Ok(Prepared { method, constants, notes: sources(&sourced, tables, "the beam") })
+    }
+
     pub fn backtracker(&self, name: &str, puzzle: &Puzzle) -> Result<Prepared> {
         prepare(&self.variant(name)?, puzzle, &self.constants(puzzle)?)
     }
@@ -61,20 +74,26 @@ impl MethodFiles {
 
 pub fn prepare(variant: &Variant, puzzle: &Puzzle, sourced: &Sourced) -> Result<Prepared> {
     let method = Backtracker::new(puzzle, &variant.choices, &sourced.constants).context(variant.name.clone())?;
-    let mut notes = Vec::new();
-    for source in sourced.sources() {
-        match (method.tables().contains(&source.table), &source.file) {
-            (true, _) => notes.push(source.to_string()),
-            (false, Some(file)) => notes.push(format!("{}: in {file}, but not used by {}", source.table, variant.name)),
-            (false, None) => {}
-        }
-    }
+    let mut notes = sources(sourced, method.tables(), &variant.name);
     notes.extend_from_slice(method.notes());
 
     let mut used = sourced.constants.only(method.tables());
     used.set_origin(&Origin::Unstated);
     let hash = eii_constants::sha256(&serde_json::to_vec(&(&variant.choices, used))?);
-    let is_shipped = method.tables().iter().all(|table| sourced.file_of(table).is_none());
-    let constants = format!("{} {hash:.16}", if is_shipped { "shipped" } else { "custom" });
+    let constants = label(sourced, method.tables(), &hash);
     Ok(Prepared { method, constants, notes })
+}
+
+/// Where the tables that a method reads came from, and which of the user's it leaves unread.
+fn sources(sourced: &Sourced, tables: &[&str], method: &str) -> Vec<String> {
+    let note = |source: Source| match &source.file {
+        _ if tables.contains(&source.table) => Some(source.to_string()),
+        file => file.as_ref().map(|file| format!("{}: in {file}, but not used by {method}", source.table)),
+    };
+    sourced.sources().into_iter().filter_map(note).collect()
+}
+
+fn label(sourced: &Sourced, tables: &[&str], hash: &str) -> String {
+    let is_shipped = tables.iter().all(|table| sourced.file_of(table).is_none());
+    format!("{} {hash:.16}", if is_shipped { "shipped" } else { "custom" })
 }

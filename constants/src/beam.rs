@@ -53,12 +53,14 @@ pub struct BeamSettings {
     /// One for each piece; worked out from the colours if absent.
     pub weights: Option<Vec<f64>>,
     pub weight_share: Curve,
-    /// Each unit redraws every weight within this distance.
-    pub noise: f64,
+    /// Each unit adds a random amount within this distance to the value of placing each piece.
+    pub noise: Curve,
     /// How much the pieces that fit a cell some steps ahead count.
     pub lookahead: f64,
     /// The share of the unit's width that each depth gets.
     pub width_share: Curve,
+    /// A unit regrows its best board until this many tries in a row have not bettered it.
+    pub regrows: usize,
     pub origin: Origin,
 }
 
@@ -68,16 +70,17 @@ impl Default for BeamSettings {
             corner: None,
             head: 3,
             teeth: 5,
-            slip_cost: Curve(vec![(236, 4.5), (256, 6.5)]),
-            first_slip: 160,
+            slip_cost: Curve(vec![(176, 5.0), (236, 4.5), (256, 6.5)]),
+            first_slip: 168,
             first_double_slip: 215,
-            slip_hope: 1.0,
-            unmatched: 0.5,
+            slip_hope: 0.2,
+            unmatched: 0.65,
             weights: None,
-            weight_share: Curve(vec![(100, 0.7), (160, 0.0)]),
-            noise: 0.3,
+            weight_share: Curve(vec![(0, 1.1), (100, 0.8), (160, 0.0)]),
+            noise: Curve(vec![(100, 0.15), (160, 0.0)]),
             lookahead: 0.8,
-            width_share: Curve(vec![(0, 1.0)]),
+            width_share: Curve(vec![(136, 0.2), (176, 0.5), (228, 0.5), (244, 1.0), (252, 1.0), (255, 0.1)]),
+            regrows: 4,
             origin: Origin::Unstated,
         }
     }
@@ -88,6 +91,7 @@ impl BeamSettings {
     pub(crate) fn check(&self) -> Checked {
         require(self.corner.is_none_or(|corner| corner < 8), "corner", || "must be from 0 to 7".to_owned())?;
         require_count("head", self.head)?;
+        require_count("regrows", self.regrows)?;
         require_count("teeth", self.teeth)?;
         require_count("first_slip", self.first_slip)?;
         require_count("first_double_slip", self.first_double_slip)?;
@@ -96,7 +100,7 @@ impl BeamSettings {
         self.width_share.check("width_share", 0.001, 1.0)?;
         require_within("slip_hope", self.slip_hope, -2.0, 10.0)?;
         require_within("unmatched", self.unmatched, 0.05, 2.0)?;
-        require_within("noise", self.noise, 0.0, 2.0)?;
+        self.noise.check("noise", 0.0, 2.0)?;
         require_within("lookahead", self.lookahead, 0.0, 1.5)?;
         self.weights.iter().flatten().try_for_each(|&weight| require_within("weights", weight, -5.0, 5.0))
     }

@@ -63,13 +63,14 @@ pub fn published() -> Constants {
 }
 
 /// The files of a set that was made here: the figures chosen by trial, the annealer's groups and
-/// the tuner's tables.
+/// the tuner's tables and the beam's weights.
 macro_rules! made_set {
     ($folder:literal) => {
         [
             include_str!(concat!("../data/", $folder, "/chosen.toml")),
             include_str!(concat!("../data/", $folder, "/groups.toml")),
             include_str!(concat!("../data/", $folder, "/tuned.toml")),
+            include_str!(concat!("../data/", $folder, "/beam.toml")),
         ]
     };
 }
@@ -77,7 +78,7 @@ macro_rules! made_set {
 static ONE_CLUE: LazyLock<Constants> = LazyLock::new(|| over_published(made_set!("one-clue")));
 static FIVE_CLUES: LazyLock<Constants> = LazyLock::new(|| over_published(made_set!("five-clues")));
 
-fn over_published(files: [&str; 3]) -> Constants {
+fn over_published(files: [&str; 4]) -> Constants {
     files.into_iter().map(built_in).fold(published(), Constants::with)
 }
 

@@ -21,9 +21,12 @@ const COMMON_PER_NODE: f64 = 1e-6;
 pub struct Estimate {
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    /// eii, or any backtracker that has a fixed path and ends with full boards
+    /// eii, beam, or any backtracker that has a fixed path and ends with full boards
     #[arg(long, value_name = "NAME", default_value = "eii")]
     method: String,
+    /// The beam's width [default: the widest that gives 40 units within --nodes]
+    #[arg(long, value_name = "N", value_parser = crate::quantity::count)]
+    width: Option<u64>,
     #[command(flatten)]
     files: MethodFiles,
     #[command(flatten)]
@@ -33,7 +36,12 @@ pub struct Estimate {
 impl Estimate {
     pub fn run(self, output: Output) -> Result<Answer> {
         let puzzle = super::load_puzzle(&self.puzzle)?;
-        self.by_markov_chain(&puzzle, output)?;
+        if self.method == "beam" {
+            super::beam::estimate(&puzzle, &self.files, self.width, &self.measuring, output)?;
+        } else {
+            anyhow::ensure!(self.width.is_none(), "--width is for the beam");
+            self.by_markov_chain(&puzzle, output)?;
+        }
         Ok(Answer::Yes)
     }
 
@@ -94,7 +102,7 @@ pub fn rounded(number: f64) -> String {
     }
 }
 
-fn in_words(seconds: f64) -> String {
+pub fn in_words(seconds: f64) -> String {
     let units = [("years", 365.25 * 86400.0), ("days", 86400.0), ("hours", 3600.0), ("minutes", 60.0)];
     let (name, length) = units.into_iter().find(|&(_, length)| seconds >= 2.0 * length).unwrap_or(("seconds", 1.0));
     format!("{} {name}", rounded(seconds / length))

@@ -20,7 +20,7 @@ const MOST_UNITS: u64 = 4096;
 pub struct Measuring {
     /// The nodes of a measuring run
     #[arg(long, value_name = "N", default_value = "1000000000", value_parser = quantity::count)]
-    nodes: u64,
+    pub nodes: u64,
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
     #[command(flatten)]

@@ -1,11 +1,12 @@
 //! Commands that make constants, forecast runs and compare backtrackers.
 
 mod anneal;
+mod beam;
 mod constant_file;
 mod count;
 mod estimate;
 mod measure;
-mod parallel;
+pub mod parallel;
 mod study;
 mod tune;
 
@@ -20,7 +21,7 @@ use crate::output::{Answer, Output};
 pub enum Command {
     /// Make groups of pieces that tile well, for --method eii
     Anneal(anneal::Anneal),
-    /// Find the fill order, slip array and score thresholds that reach a score soonest
+    /// Find the fill order, slip array and score thresholds that reach a score soonest, or the beam's weights
     Tune(tune::Tune),
     /// Forecast how often a method reaches each score on this machine
     Estimate(estimate::Estimate),

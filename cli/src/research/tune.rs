@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 use eii_reimpl::backtracking::{Candidate, Pilot, Tuner};
 use serde_json::json;
@@ -23,10 +23,10 @@ const PILOT_RUNS: u64 = 7;
 pub struct Tune {
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    /// The score to tune for
+    /// The score to tune for; the beam needs none
     #[arg(long, value_name = "SCORE")]
-    target: u32,
-    /// eii, or a variant that also reads its order and slip array from the constants
+    target: Option<u32>,
+    /// eii, or a variant that also reads its order and slip array from the constants; or beam
     #[arg(long, value_name = "NAME", default_value = "eii")]
     method: String,
     /// The combs to try, by the length of their teeth, besides the order in the constants
@@ -60,7 +60,10 @@ impl Tune {
     pub fn run(self, output: Output) -> Result<Answer> {
         self.file.check()?;
         let puzzle = super::load_puzzle(&self.puzzle)?;
-        let (size, target) = (puzzle.size(), self.target);
+        if self.method == "beam" {
+            return super::beam::tune(&puzzle, &self.files, &self.measuring, &self.file, output);
+        }
+        let (size, target) = (puzzle.size(), self.target.context("name the score to tune for with --target")?);
         let targets = size.max_score().saturating_sub(MOST_SLIPS)..=size.max_score();
         ensure!(targets.contains(&target), "--target must be from {} to {}", targets.start(), targets.end());
         let usual = size.height() / 4;

@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use eii_constants::Constants;
 use eii_format::Puzzle;
 use eii_reimpl::beam::{Beam, Kernel};
 use eii_reimpl::search::Method;
@@ -56,26 +55,9 @@ impl MethodFlags {
                 notes,
             });
         }
-        ensure!(self.files.variants.is_none(), "--variants is for backtrackers; name one with --method");
-        let sourced = self.files.constants(puzzle)?;
-        // The shipped fill order is eii's; the beam takes one only from the user.
-        let users_order = sourced.file_of("fill_order").and(sourced.constants.fill_order.clone());
-        let used = Constants { beam: sourced.constants.beam.clone(), fill_order: users_order, ..Constants::default() };
-        let order = used.fill_order.as_ref().map(|order| order.path(puzzle.size())).transpose()?;
-        let mut beam = Beam::new(puzzle, used.beam.clone().unwrap_or_default(), order)?;
+        let Prepared { method: mut beam, constants, notes } = self.files.beam(puzzle)?;
         beam.kernel = self.kernel.unwrap_or(beam.kernel);
         beam.keep = keep;
-
-        let mut notes = Vec::new();
-        for source in sourced.sources() {
-            match (used.origins().iter().any(|&(table, _)| table == source.table), &source.file) {
-                (true, _) => notes.push(source.to_string()),
-                (false, Some(file)) => notes.push(format!("{}: in {file}, but not used by the beam", source.table)),
-                (false, None) => {}
-            }
-        }
-        let is_shipped = ["beam", "fill_order"].iter().all(|table| sourced.file_of(table).is_none());
-        let constants = format!("{} {}", if is_shipped { "shipped" } else { "custom" }, beam.fingerprint());
         Ok(Chosen { search: Search::Beam(Box::new(beam)), name: self.method.clone(), constants, notes })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use eii_reimpl::beam::{self, Beam};
 
 use super::args::SolveArgs;
@@ -27,20 +27,7 @@ pub fn fit_beam(args: &SolveArgs, beam: &Beam, time: Option<Duration>, threads: 
         (None, None) => free / 2,
     };
     let least_width = set_width.unwrap_or(1);
-    let needed = beam::memory_for(least_width);
-    let mib = |bytes: u64| bytes.div_ceil(1 << 20);
-    ensure!(
-        needed <= memory,
-        "a width of {least_width} needs {} MiB of memory, and only {} MiB are to be had",
-        mib(needed),
-        mib(memory)
-    );
-    ensure!(
-        least_width <= beam::MOST_WIDTH as u64,
-        "a width of {least_width} is past the limit of {}",
-        beam::MOST_WIDTH
-    );
-    let fitting = threads.min((memory / needed) as usize);
+    let fitting = threads.min(machine::beams_within(memory, least_width)?);
     if fitting < threads {
         output::warn(format_args!("memory holds only {fitting} beams of width {least_width}, so fewer threads run"));
     }

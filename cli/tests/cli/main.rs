@@ -1,5 +1,6 @@
 //! Tests of the real binary. They are one program, as each test program costs a link.
 
+mod beam_tools;
 mod files;
 mod hunt;
 mod legacy;

@@ -9,7 +9,7 @@ use eii_format::generate::planted;
 use eii_format::{Board, Puzzle, Size};
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, golden};
+use crate::support::{Scratch, golden, shared_data};
 
 /// The boards of a run folder, each of which must be sound.
 pub fn saved(scratch: &Scratch, folder: &str) -> Vec<Record> {
@@ -194,4 +194,39 @@ fn bad_input_gets_one_line_that_names_the_cause() {
         assert!(ran.stderr.lines().count() == 1 && ran.stderr.contains(cause), "{flags}: {}", ran.stderr);
     }
     assert!(!scratch.path("eii-run").exists());
+}
+
+#[test]
+fn a_shuffled_piece_file_gets_the_same_search_under_its_own_numbers() {
+    let scratch = Scratch::new();
+    let line = |quad: &eii_format::Quad| quad.0.map(|colour| colour.to_string()).join(" ") + "\n";
+    scratch.write("mine.txt", eii_format::official::pieces().iter().rev().map(line).collect::<String>());
+    scratch.eii("solve --seed 1 --unit 0 --width 200 --out official").with_status(0);
+    scratch.eii("solve mine.txt --seed 1 --unit 0 --width 200 --out mine").with_status(0);
+    let (official, mine) = (saved(&scratch, "official"), saved(&scratch, "mine"));
+    assert_eq!(boards(&official), boards(&mine));
+    // The starter is line 139 of the official list, and so line 118 of the reversed one.
+    assert_eq!(mine[0].board.verdict().placements[135].unwrap().piece + 1, 118);
+}
+
+#[test]
+fn pins_and_partial_boards_stay_in_place() {
+    let scratch = Scratch::new();
+    scratch.eii("solve --pin 1@A1/3 --seed 1 --unit 0 --width 200 --out pinned").with_status(0);
+    let record = saved(&scratch, "pinned").remove(0);
+    assert_eq!(record.board.board().cells()[0].unwrap().to_string(), "abda");
+    assert!(record.board.verdict().label().ends_with("all five clues, 6 of 6 pins"));
+
+    let top = Board::from_fn(Size::OFFICIAL, |cell| record.board.board().cells()[cell].filter(|_| cell < 100));
+    let link = eii_format::formats::bucas::link("top", &top, &eii_format::verify(&record.puzzle, &top));
+    scratch.run(&["solve", "--from", &link, "--nodes", "100k", "--out", "from"]).with_status(0);
+    assert!(boards(&saved(&scratch, "from")).iter().all(|board| board.cells()[..100] == top.cells()[..100]));
+}
+
+#[test]
+fn the_first_clue_puzzle_is_solved() {
+    let Some(file) = shared_data("anjou_clue1.json") else { return };
+    let summary =
+        Scratch::new().run(&["solve", &file, "--seed", "1", "--nodes", "10M", "--json"]).with_status(0).json();
+    assert_eq!(summary["best"]["score"], 60);
 }

@@ -1,21 +1,33 @@
-//! One unit of the beam: fresh noise, a pass over the board, and its best boards.
+//! One unit of the beam: a pass over the whole board under fresh noise, then some regrowing.
 
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use eii_constants::{BeamSettings, Curve};
+use eii_format::{Board, verify};
 use rand::Rng;
 
-use super::Beam;
-use super::state::WEIGHT_UNIT;
+use super::plan::Plan;
+use super::state::{Luck, SLIPS, State};
 use super::sweep::{Course, Sweep};
+use super::{Beam, cut};
 use crate::search::{Engine, OutOfMemory, Sink, Unit, UnitEnd};
 
 /// A pass that ends within this many slips of a perfect board is followed by one that shuns slips.
-const NEARLY_PERFECT: u16 = 4;
+const NEARLY_PERFECT: u32 = 4;
 
+/// A unit regrows its board at this fraction of its width, unless that is too narrow to pay for
+/// the making of a plan.
+const REGROW_NARROWING: usize = 32;
+const LEAST_REGROW_WIDTH: usize = 2000;
+
+/// The beam's working memory for one thread.
 pub struct BeamEngine<'a> {
     beam: &'a Beam,
     sweep: Sweep,
+}
+
+fn draw_luck(rng: &mut impl Rng) -> Luck {
+    std::array::from_fn(|_| rng.random_range(-1.0..1.0))
 }
 
 impl<'a> BeamEngine<'a> {
@@ -23,43 +35,98 @@ impl<'a> BeamEngine<'a> {
         BeamEngine { beam, sweep: Sweep::new(beam.kernel) }
     }
 
-    /// Runs the course and reports its boards. `Continue` has the fewest slips among them.
-    fn pass(&mut self, course: Course, sink: &mut dyn Sink) -> Result<ControlFlow<(), u16>, OutOfMemory> {
+    fn score(&self, board: &Board) -> u32 {
+        verify(&self.beam.puzzle, board).score
+    }
+
+    /// Runs the course to its end and returns its best board, or `None` if the sink stopped it.
+    fn pass(&mut self, course: Course, sink: &mut dyn Sink) -> Result<Option<Board>, OutOfMemory> {
         self.sweep.start(course)?;
         if self.sweep.advance(course, course.plan.steps.len(), sink)?.is_break() {
-            return Ok(ControlFlow::Break(()));
+            return Ok(None);
         }
         let states = self.sweep.states();
         let best = states.iter().min_by_key(|state| state.slips()).expect("a beam is never empty");
         let board = self.sweep.board(course.plan, best);
         if let Some(keep) = self.beam.keep {
-            // Pins may clash with one another, which no state counts.
-            let slipless_score = eii_format::verify(&self.beam.puzzle, &board).score + u32::from(best.slips());
+            // Fixed pieces may clash with one another, which no state counts.
+            let slipless_score = self.score(&board) + u32::from(best.slips());
             let kept = states.iter().filter(|state| slipless_score - u32::from(state.slips()) >= keep);
             kept.for_each(|state| sink.board(self.sweep.board(course.plan, state)));
         }
-        sink.board(board);
-        Ok(ControlFlow::Continue(best.slips()))
+        Ok(Some(board))
+    }
+
+    /// Lifts a part of a valid board that keeps the pins, and fills that and any holes again. The
+    /// new board may be worse. `None` if the sink stopped it, or if the board is perfect.
+    pub fn regrow(
+        &mut self,
+        board: &Board,
+        width: usize,
+        rng: &mut impl Rng,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<Board>, OutOfMemory> {
+        let Beam { puzzle, settings, plan, .. } = self.beam;
+        let Some(cut) = cut::choose(board, settings.head, settings.teeth, rng) else { return Ok(None) };
+        let (mut fixed, pins) = (board.clone(), puzzle.pinned_board());
+        cut.lifted.iter().for_each(|&cell| fixed.set(cell, pins.cells()[cell]));
+        // Teeth too long for another corner leave the board as it is.
+        let Ok(plan) = Plan::new(puzzle, Arc::clone(&plan.tallies), &fixed, &cut.order) else {
+            return Ok(Some(board.clone()));
+        };
+        // Without noise, every try from one cut would give the same board.
+        let settings = &BeamSettings { noise: Curve(vec![(0, settings.noise.at(0.0))]), ..settings.clone() };
+        self.pass(Course { plan: &plan, settings, luck: &draw_luck(rng), width }, sink)
+    }
+
+    /// Whether each piece is still unused in the unit's best state when slips begin.
+    pub fn leftovers(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<Vec<bool>, OutOfMemory> {
+        let Beam { puzzle, settings, plan, .. } = self.beam;
+        let course = Course { plan, settings, luck: &draw_luck(&mut unit.rng()), width: unit.width.max(1) };
+        self.sweep.start(course)?;
+        let _ =
+            self.sweep.advance(course, plan.steps.partition_point(|step| step.depth < settings.first_slip), sink)?;
+        let best = self.sweep.states().iter().max_by_key(|state: &&State| (!state.tally[SLIPS], state.value));
+        let is_unused = |piece: usize| best.is_some_and(|state| state.unused[piece / 64] >> (piece % 64) & 1 == 1);
+        Ok((0..puzzle.pieces().len()).map(is_unused).collect())
     }
 }
 
 impl Engine for BeamEngine<'_> {
     fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, OutOfMemory> {
-        let Beam { plan, settings, .. } = self.beam;
-        let (mut rng, mut weights) = (unit.rng(), [0; 256]);
-        for (noisy, weight) in weights.iter_mut().zip(&self.beam.weights) {
-            *noisy = libm::round((weight + settings.noise * rng.random_range(-1.0..1.0)) * WEIGHT_UNIT) as i16;
+        let Beam { puzzle, settings, plan, .. } = self.beam;
+        let mut rng = unit.rng();
+        let course = Course { plan, settings, luck: &draw_luck(&mut rng), width: unit.width.max(1) };
+        let Some(mut board) = self.pass(course, sink)? else { return Ok(UnitEnd::Stopped) };
+        sink.board(board.clone());
+        match puzzle.size().max_score() - self.score(&board) {
+            _ if plan.steps.len() <= 1 => return Ok(UnitEnd::Exhausted),
+            0 => return Ok(UnitEnd::Finished),
+            1..=NEARLY_PERFECT => {
+                let strict =
+                    BeamSettings { slip_cost: Curve(vec![(0, 15.0)]), first_slip: usize::MAX, ..settings.clone() };
+                let Some(board) = self.pass(Course { settings: &strict, ..course }, sink)? else {
+                    return Ok(UnitEnd::Stopped);
+                };
+                sink.board(board);
+                return Ok(UnitEnd::Finished);
+            }
+            _ => {}
         }
-        let course = Course { plan, settings, weights: &weights, width: unit.width.max(1) };
-        let mut end = self.pass(course, sink)?;
-        if let ControlFlow::Continue(1..=NEARLY_PERFECT) = end {
-            let strict = BeamSettings { slip_cost: Curve(vec![(0, 15.0)]), first_slip: usize::MAX, ..settings.clone() };
-            end = self.pass(Course { settings: &strict, ..course }, sink)?;
+        let width = unit.width / REGROW_NARROWING;
+        let mut tries = if width < LEAST_REGROW_WIDTH { 0 } else { settings.regrows };
+        while tries > 0 && self.score(&board) < puzzle.size().max_score() {
+            let Some(regrown) = self.regrow(&board, width, &mut rng, sink)? else { return Ok(UnitEnd::Stopped) };
+            tries -= 1;
+            if self.score(&regrown) > self.score(&board) {
+                sink.board(regrown.clone());
+                tries = settings.regrows;
+            }
+            // An equal board is a fresh start for the next try.
+            if self.score(&regrown) >= self.score(&board) {
+                board = regrown;
+            }
         }
-        Ok(match end {
-            ControlFlow::Break(()) => UnitEnd::Stopped,
-            ControlFlow::Continue(_) if plan.steps.len() <= 1 => UnitEnd::Exhausted,
-            ControlFlow::Continue(_) => UnitEnd::Finished,
-        })
+        Ok(UnitEnd::Finished)
     }
 }

@@ -4,7 +4,9 @@
 //! [`pilot`] sets a stage's thresholds from a sample, and the [`stream`] takes the whole beam
 //! through it with the [`kernel`]s.
 
+mod cut;
 mod engine;
+mod forecast;
 mod kernel;
 mod layer;
 mod moves;
@@ -25,6 +27,8 @@ use std::sync::Arc;
 use eii_constants::BeamSettings;
 use eii_format::Puzzle;
 
+pub use engine::BeamEngine;
+pub use forecast::Forecast;
 pub use kernel::Kernel;
 use order::Corner;
 use plan::{OrderError, Plan};
@@ -67,14 +71,13 @@ pub struct Beam {
     pub keep: Option<u32>,
     puzzle: Puzzle,
     settings: BeamSettings,
-    weights: Vec<f64>,
     plan: Plan,
 }
 
 impl Beam {
     /// `order` is every cell once; without one, the beam works out its own.
-    pub fn new(puzzle: &Puzzle, settings: BeamSettings, order: Option<Vec<usize>>) -> Result<Beam, BeamError> {
-        let weights = settings.weights.clone().unwrap_or_else(|| weights::from_colours(puzzle));
+    pub fn new(puzzle: &Puzzle, mut settings: BeamSettings, order: Option<Vec<usize>>) -> Result<Beam, BeamError> {
+        let weights = settings.weights.get_or_insert_with(|| weights::from_colours(puzzle));
         if weights.len() != puzzle.pieces().len() {
             return Err(BeamError::WeightCount { found: weights.len(), pieces: puzzle.pieces().len() });
         }
@@ -85,7 +88,7 @@ impl Beam {
         });
         let tallies = Arc::new(Tallies::new(puzzle, settings.unmatched));
         let plan = Plan::new(puzzle, tallies, &puzzle.pinned_board(), &order)?;
-        Ok(Beam { kernel: Kernel::fastest(), keep: None, puzzle: puzzle.clone(), settings, weights, plan })
+        Ok(Beam { kernel: Kernel::fastest(), keep: None, puzzle: puzzle.clone(), settings, plan })
     }
 
     /// About the nodes that a unit makes for each state of its width.
@@ -94,13 +97,26 @@ impl Beam {
         (shares.sum::<f64>().ceil() as u64).max(1)
     }
 
-    /// A short hash of all that steers the search.
+    /// The settings, with the weights filled in.
+    pub fn settings(&self) -> &BeamSettings {
+        &self.settings
+    }
+
+    /// Betters the weights by one round, given the [`BeamEngine::leftovers`] of some units.
+    pub fn learn(&mut self, leftovers: &[Vec<bool>]) {
+        let share =
+            |piece: usize| leftovers.iter().filter(|left| left[piece]).count() as f64 / leftovers.len().max(1) as f64;
+        let old = self.settings.weights.take().unwrap_or_default();
+        let left: Vec<f64> = (0..old.len()).map(share).collect();
+        self.settings.weights = Some(weights::from_leftovers(&self.puzzle, &old, &left));
+    }
+
+    /// A hash of all that steers the search.
     pub fn fingerprint(&self) -> String {
-        let settings =
-            BeamSettings { weights: Some(self.weights.clone()), origin: Default::default(), ..self.settings.clone() };
+        let settings = BeamSettings { origin: Default::default(), ..self.settings.clone() };
         let file = eii_constants::Constants { beam: Some(settings), ..Default::default() }.to_toml();
         let cells = self.plan.steps.iter().map(|step| step.cell as u8);
-        eii_constants::sha256(&file.bytes().chain(cells).collect::<Vec<_>>())[..12].to_owned()
+        eii_constants::sha256(&file.bytes().chain(cells).collect::<Vec<_>>())
     }
 }
 
@@ -114,6 +130,6 @@ impl Method for Beam {
     }
 
     fn engine(&self) -> Box<dyn Engine + '_> {
-        Box::new(engine::BeamEngine::new(self))
+        Box::new(BeamEngine::new(self))
     }
 }

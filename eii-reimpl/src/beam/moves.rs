@@ -100,6 +100,8 @@ pub struct Change {
 
 pub struct Moves {
     pub sides: Sides,
+    /// How many of the sides face a piece; they come first.
+    pub neighbours: usize,
     /// The next four are by `first label * label count + second label`.
     pub keys: Vec<Key>,
     pub first_rows: Vec<Row>,
@@ -110,7 +112,9 @@ pub struct Moves {
     pub more_rows: Vec<Row>,
     /// For each key and label, the moves that show it and slip on no other pin.
     pub by_one_key: [Vec<Vec<Row>>; 2],
-    pub all: Vec<Row>,
+    /// The pieces that fit the cell's rim, and by piece its turns that do.
+    pub pieces: PieceSet,
+    pub turnings: Box<[([Entry; 4], u8); 256]>,
     /// The next three are by move. These are the terms of the sides that are not keys.
     pub exact: Box<[[Term; 2]; MOVE_IDS]>,
     pub loose: Box<[Loose; MOVE_IDS]>,
@@ -192,6 +196,7 @@ impl Moves {
         let has_other_pin = sides[2..].iter().any(|(_, beyond)| matches!(beyond, Beyond::Pinned(_)));
         let mut moves = Moves {
             sides,
+            neighbours: sides.iter().filter(|(_, beyond)| *beyond < Beyond::Rim).count(),
             keys,
             first_rows: Vec::new(),
             fitting: vec![PieceSet::default(); count * count],
@@ -202,11 +207,18 @@ impl Moves {
             more_rows: Vec::new(),
             by_one_key: [0, 1]
                 .map(|at| in_rows(listed_by(count, &|m| (m.pin_slips == 0).then_some(m.labels[at].into())))),
-            all: rows(&ids),
+            pieces: PieceSet::default(),
+            turnings: Box::new([([Entry::PADDING; 4], 0); 256]),
             exact,
             loose,
             changes,
         };
+        for &id in &ids {
+            insert(&mut moves.pieces, usize::from(id / 4));
+            let (entries, count) = &mut moves.turnings[usize::from(id / 4)];
+            entries[usize::from(*count)] = Entry::new(id);
+            *count += 1;
+        }
         for (key, ids) in matching.iter().enumerate() {
             let mut rows = rows(ids).into_iter();
             moves.first_rows.push(rows.next().unwrap_or(Row([Entry::PADDING; ROW])));

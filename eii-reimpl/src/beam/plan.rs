@@ -139,12 +139,19 @@ fn add_lookaheads(steps: &mut [Step], turn: usize, known_from: [Option<usize>; 2
     let Step { sources, depth, .. } = steps[turn];
     let moves = Arc::clone(&steps[turn].moves);
     let pins = sources.iter().filter(|source| source.pinned != 0).count();
+    let rims = moves.sides.iter().filter(|&&(_, beyond)| beyond == Beyond::Rim).count();
     for start in known_from.into_iter().flatten() {
         let is_known = known_from.map(|from| from.is_none_or(|from| from <= start));
         let known_sides = pins + known_from.iter().flatten().filter(|&&from| from <= start).count();
         // A count that knows more replaces this one.
         let end = known_from.into_iter().flatten().find(|&from| from > start).unwrap_or(turn - 1);
-        if known_sides < 2 || end <= start {
+        // The colour term knows what one side is worth, unless only a frame piece can meet it.
+        let faces_frame = |at: usize| {
+            known_from[at] == Some(start)
+                && moves.sides.contains(&(moves.sides[at].0.opposite(), Beyond::Rim))
+                && rims == 1
+        };
+        if !(known_sides >= 2 || faces_frame(0) || faces_frame(1)) || end <= start {
             continue;
         }
         let Some(slot) = front.take(start, end + 1) else { continue };

@@ -29,6 +29,9 @@ pub const FRONT: usize = 24;
 pub type MoveId = u16;
 pub const MOVE_IDS: usize = 1024;
 
+/// One pass's noise for each piece, from -1 to 1.
+pub type Luck = [f64; 256];
+
 /// A bit for each piece.
 pub type PieceSet = [u64; 4];
 

@@ -9,7 +9,7 @@ use super::kernel::{BATCH, Context, Kernel, LOWEST, Prices};
 use super::layer::Layer;
 use super::pilot::{BOUNDLESS_HOPE, Pilot, Wish, sample_size, spread};
 use super::plan::Plan;
-use super::state::{STAGE, State, Value, WEIGHT_UNIT, fixed, narrowed};
+use super::state::{Luck, STAGE, State, Value, WEIGHT_UNIT, fixed, narrowed};
 use super::stream::{Buffers, Level, Stream, capacity};
 use super::trail::{Marks, Trail};
 use crate::search::{OutOfMemory, Sink};
@@ -18,15 +18,14 @@ use crate::search::{OutOfMemory, Sink};
 const REPORT_EVERY: usize = 256 * BATCH;
 
 /// What a cell that no piece fits is worth against one that a piece fits, without and with slips.
-const NO_FIT: [f64; 2] = [0.02, 0.25];
+const NO_FIT: [f64; 2] = [0.02, 0.08];
 
 /// One pass to make.
 #[derive(Clone, Copy)]
 pub struct Course<'a> {
     pub plan: &'a Plan,
     pub settings: &'a BeamSettings,
-    /// By piece, in steps of [`WEIGHT_UNIT`].
-    pub weights: &'a [i16; 256],
+    pub luck: &'a Luck,
     pub width: usize,
 }
 
@@ -44,15 +43,22 @@ impl Course<'_> {
         Basis { slip: fixed(self.settings.slip_cost.at(depth)), weight_share }
     }
 
-    fn prices(&self, basis: Basis) -> Prices {
-        let lookahead = self.settings.lookahead;
+    fn prices(&self, basis: Basis, depth: f64) -> Prices {
+        let (lookahead, noise) = (self.settings.lookahead, self.settings.noise.at(depth));
+        let weights = self.settings.weights.as_deref().unwrap_or_default();
+        let weight: [i16; 256] = std::array::from_fn(|piece| {
+            weights.get(piece).map_or(0, |weight| libm::round(weight * WEIGHT_UNIT) as i16)
+        });
         // Centred on a usual supply, so that the terms fit a byte.
         let by_fits = |none: f64| std::array::from_fn(|fits| fixed(lookahead * (libm::log(fits as f64 + none) + 4.0)));
         Prices {
             slip: basis.slip,
-            weight: *self.weights,
-            bonus: self.weights.map(|weight| ((Value::from(weight) * basis.weight_share + 128) >> 8) as i16),
-            by_fits: NO_FIT.map(by_fits),
+            weight,
+            bonus: std::array::from_fn(|piece| {
+                (((Value::from(weight[piece]) * basis.weight_share + 128) >> 8) + fixed(noise * self.luck[piece]))
+                    as i16
+            }),
+            by_fits: [NO_FIT[0], knob("EPS", NO_FIT[1])].map(by_fits),
             supply_share: (256.0 * lookahead * knob("MU", 1.0)) as Value,
             first_slip: self.settings.first_slip,
         }
@@ -139,8 +145,9 @@ impl Sweep {
     /// looks for slips, however poor its hopes.
     fn stage(&mut self, course: Course, length: usize, careful: bool, sink: &mut dyn Sink) -> ControlFlow<(), bool> {
         let steps = &course.plan.steps[self.done..][..length];
-        let basis = course.basis((steps[0].depth + steps[length - 1].depth) as f64 / 2.0);
-        let prices = course.prices(basis);
+        let middle = (steps[0].depth + steps[length - 1].depth) as f64 / 2.0;
+        let basis = course.basis(middle);
+        let prices = course.prices(basis, middle);
         let parents = self.layer.states();
         let (old, best, first) = (self.basis, self.best, parents[0]);
         let repriced = |index: usize| {

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use eii_format::{Colour, GREY, Puzzle, Quad, Side};
+use eii_format::{Colour, GREY, MAX_COLOUR, Puzzle, Quad, Side};
 
 use super::state::{SLIPS, TALLIES, Value, fixed};
 use crate::colour_value;
@@ -17,8 +17,11 @@ pub type Label = u8;
 /// A colour with more sides than this cannot run out in time to matter, and is not tracked.
 const MOST_TRACKED_SIDES: usize = 127;
 
-/// What a frame colour loses when its open sides outnumber its unused ones.
-const FRAME_SHORTAGE: f64 = 4.0;
+/// The frame's term, tuned: it counts a little more than theory says, and an odd number of sides,
+/// which means a slip still to come, costs extra.
+fn frame_value(unused: usize, open: usize) -> f64 {
+    1.2 * colour_value::frame(unused, open, 4.0) - 0.8 * ((unused + open) % 2) as f64
+}
 
 /// What happens to a colour's counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +50,11 @@ impl Event {
 }
 
 pub struct Tallies {
-    labels: BTreeMap<(Colour, bool), Label>,
+    /// By colour, elsewhere and along the frame.
+    labels: [[Label; 2]; MAX_COLOUR as usize + 1],
+    label_count: usize,
+    /// By label: where a state keeps its tally, or 0 if it is not tracked.
+    slots: [u8; 256],
     /// Whether frame pieces have inner pieces to meet.
     has_inside: bool,
     /// The tally of a label with no sides left, for the tracked labels from 0.
@@ -62,7 +69,7 @@ pub struct Tallies {
 }
 
 pub fn runs_along_frame(quad: Quad, side: Side) -> bool {
-    [1, 3].into_iter().any(|turns| quad.turned(turns)[side] == GREY)
+    [1, 3].into_iter().any(|turns| quad.0[(side as usize + turns) % 4] == GREY)
 }
 
 impl Tallies {
@@ -80,8 +87,14 @@ impl Tallies {
         // Index 0 is the untracked tally; the inner table follows, then the frame's.
         let base = |frame: bool| 1 + usize::from(frame) * stride * stride;
         let length = base(true) + stride * stride;
+        let mut labels = [[0; 2]; MAX_COLOUR as usize + 1];
+        for (&((colour, frame), _), label) in sides.iter().zip(1..) {
+            labels[usize::from(colour)][usize::from(frame)] = label;
+        }
         let mut tallies = Tallies {
-            labels: sides.iter().zip(1..).map(|(&(key, _), label)| (key, label)).collect(),
+            labels,
+            label_count: sides.len() + 1,
+            slots: std::array::from_fn(|label| if label <= tracked().count() { label as u8 } else { 0 }),
             has_inside: puzzle.size().width().min(puzzle.size().height()) > 2,
             bases: [0].into_iter().chain(tracked().map(|&((_, frame), _)| base(frame))).collect(),
             stride,
@@ -93,7 +106,7 @@ impl Tallies {
         for (unused, open) in counts() {
             let at = |frame| base(frame) + unused * stride + open;
             tallies.values[at(false)] = fixed(colour_value::inner(unused, open, unmatched));
-            tallies.values[at(true)] = fixed(colour_value::frame(unused, open, FRAME_SHORTAGE));
+            tallies.values[at(true)] = fixed(frame_value(unused, open));
             for frame in [false, true] {
                 tallies.supply[at(frame)] = fixed(libm::log(unused as f64 + 1.0)) as i16;
             }
@@ -115,17 +128,17 @@ impl Tallies {
 
     /// The labels in use, grey included.
     pub fn label_count(&self) -> usize {
-        self.labels.len() + 1
+        self.label_count
     }
 
     pub fn label(&self, quad: Quad, side: Side) -> Label {
-        self.labels.get(&(quad[side], runs_along_frame(quad, side))).copied().unwrap_or(0)
+        self.labels[usize::from(quad[side])][usize::from(runs_along_frame(quad, side))]
     }
 
     /// Where a state keeps the label's tally; 0 if it is not tracked.
     #[inline(always)]
     pub fn slot(&self, label: Label) -> u8 {
-        if usize::from(label) < self.bases.len() { label } else { 0 }
+        self.slots[usize::from(label)]
     }
 
     /// Whether the side is counted as open while its piece is unused.

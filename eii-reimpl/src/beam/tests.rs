@@ -112,10 +112,16 @@ fn all_kernels_give_the_same_full_boards_on_any_shape_with_pins_anywhere() {
 fn values_and_tallies_equal_those_worked_out_from_the_board() {
     let puzzle = official::puzzle(Clues::Five);
     let (flat, none) = (Curve(vec![(0, 4.0)]), Curve(vec![(0, 0.0)]));
-    let settings = BeamSettings { slip_cost: flat, weight_share: none, lookahead: 0.0, ..BeamSettings::default() };
+    let settings = BeamSettings {
+        slip_cost: flat,
+        weight_share: none.clone(),
+        noise: none,
+        lookahead: 0.0,
+        ..BeamSettings::default()
+    };
     let beam = Beam::new(&puzzle, settings, None).unwrap();
     let (plan, mut sweep) = (&beam.plan, Sweep::new(beam.kernel));
-    let course = Course { plan, settings: &beam.settings, weights: &[0; 256], width: 300 };
+    let course = Course { plan, settings: &beam.settings, luck: &[0.0; 256], width: 300 };
     sweep.start(course).unwrap();
     for steps in [40, 131, 200, 230, 249] {
         assert!(sweep.advance(course, steps, &mut Collector::default()).unwrap().is_continue());
@@ -159,4 +165,16 @@ fn an_order_with_a_cell_between_three_placed_pieces_is_refused() {
     let frame_first = vec![0, 1, 2, 5, 8, 7, 6, 3, 4];
     let error = Beam::new(&puzzle, BeamSettings::default(), Some(frame_first)).err();
     assert_eq!(error, Some(OrderError::Crowded("B2".to_owned()).into()));
+}
+
+#[test]
+fn regrowing_keeps_the_pins_fills_the_holes_and_soon_betters_a_poor_board() {
+    let puzzle = official::puzzle(Clues::Five);
+    let beam = Beam::new(&puzzle, BeamSettings::default(), None).unwrap();
+    let mut board = run(&beam, 20).boards.remove(0);
+    let poor = verify(&puzzle, &board).score;
+    board.set(0, None);
+    let (mut engine, mut rng) = (BeamEngine::new(&beam), Xoshiro256PlusPlus::seed_from_u64(3));
+    let regrow = |_| engine.regrow(&board, 1000, &mut rng, &mut Collector::default()).unwrap().unwrap();
+    assert!(best_score(&puzzle, &Collector { boards: (0..6).map(regrow).collect(), ..Collector::default() }) > poor);
 }

@@ -4,7 +4,7 @@
 //! sized its tables by them. A tally counts real sides, so it and any term of an *unused* piece lie
 //! within the gain tables. An entry's parent was tagged in this batch.
 
-use super::{BATCH, Child, Context, Lanes, Rule, at};
+use super::{BATCH, Child, Context, Lanes, Rule, at, at_mut};
 use crate::beam::moves::{Entry, ROW, Term};
 use crate::beam::plan::Source;
 use crate::beam::state::{MOVE_IDS, State, TALLIES, Value};
@@ -119,14 +119,24 @@ unsafe fn slipping<L: Lanes>(context: Context, rule: Rule, parent: &State, index
     unsafe {
         let wanted = step.sources.map(|source| label(parent, source));
         let (mut tally, mut base) = (parent.tally, Value::from(parent.value));
-        for slot in wanted.map(|label| tallies.slot(label)) {
+        for &label in &wanted[..moves.neighbours] {
+            let slot = tallies.slot(label);
             base += gain(gains, &tally, Term { offset: tallies.table(Event::Covered), slot: slot.into() });
-            tally[usize::from(slot)] -= u16::from(slot != 0);
+            *at_mut(&mut tally, slot.into()) -= u16::from(slot != 0);
         }
         let [first, second] = [usize::from(wanted[0]), usize::from(wanted[1])];
         let mut listed = 0;
         if rule.most_slips > 1 {
-            listed = L::usable_in(&moves.all, &parent.unused, tag, entries);
+            // So late, few pieces are left: going through them beats testing every move.
+            for (word, (unused, fitting)) in parent.unused.iter().zip(moves.pieces).enumerate() {
+                let mut pieces = unused & fitting;
+                while pieces != 0 {
+                    let (turns, count) = moves.turnings[word * 64 + pieces.trailing_zeros() as usize];
+                    entries.add(listed).cast::<[Entry; 4]>().write(turns.map(|entry| Entry(entry.0 | tag)));
+                    listed += usize::from(count);
+                    pieces &= pieces - 1;
+                }
+            }
         } else {
             // A key that is the rim cannot slip.
             if second != 0 {
@@ -141,12 +151,13 @@ unsafe fn slipping<L: Lanes>(context: Context, rule: Rule, parent: &State, index
         }
         children.list.reserve(listed);
         let (out, mut kept) = (children.list.as_mut_ptr(), children.list.len());
+        let (loose, slip) = (&*moves.loose, prices.slip);
         for &entry in std::slice::from_raw_parts(entries, listed) {
-            let loose = &moves.loose[entry.id()];
+            let loose = &loose[entry.id()];
             let slips =
                 u8::from(loose.labels[0] != wanted[0]) + u8::from(loose.labels[1] != wanted[1]) + loose.pin_slips;
             let gained: Value = loose.terms.iter().map(|&term| gain(gains, &tally, term)).sum();
-            let value = base + gained + Value::from(prices.bonus[entry.id() / 4]) - prices.slip * Value::from(slips);
+            let value = base + gained + Value::from(prices.bonus[entry.id() / 4]) - slip * Value::from(slips);
             out.add(kept).write(Child { entry: Entry(entry.0 | Child::SLIPPED), value });
             kept += usize::from((value >= rule.cut) & (slips != 0));
         }

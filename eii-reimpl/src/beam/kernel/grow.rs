@@ -1,9 +1,8 @@
 //! From moves to states. The compiler vectorises the copies for each instruction set.
 
 use super::expand::label;
-use super::{Child, Context, at};
-use crate::beam::moves::Beyond;
-use crate::beam::state::{NAT, PieceSet, SLIPS, STAGE, State, Value};
+use super::{Child, Context, at, at_mut};
+use crate::beam::state::{FRONT, NAT, PieceSet, SLIPS, STAGE, State, Value};
 
 /// Look-ahead terms are kept in one byte, in steps of this.
 const LOOKAHEAD_STEP: Value = NAT / 16;
@@ -22,51 +21,51 @@ static ONLY: [PieceSet; 256] = {
 pub fn grow(context: Context, level: usize, parents: &[State], children: &[Child], out: &mut Vec<State>) {
     let Context { step, prices, .. } = context;
     let (changes, open_slots) = (&*step.moves.changes, step.open_slots.map(usize::from));
-    assert!(
-        level < STAGE && open_slots.iter().all(|&slot| slot < parents.first().map_or(usize::MAX, |p| p.front.len()))
-    );
+    assert!(level < STAGE && open_slots[0] < FRONT && open_slots[1] < FRONT);
     let start = out.len();
     out.reserve(children.len());
     for (child, room) in children.iter().zip(out.spare_capacity_mut()) {
         let id = child.entry.id();
         // SAFETY: the children were listed from these parents.
         let parent = unsafe { at(parents, child.parent()) };
-        let state = room.write(State {
-            unused: std::array::from_fn(|word| parent.unused[word] ^ ONLY[id / 4][word]),
-            tally: std::array::from_fn(|slot| parent.tally[slot].wrapping_add(changes[id].tally[slot])),
-            ..*parent
-        });
+        let change = &changes[id];
+        let state = room.write(*parent);
+        state.unused = std::array::from_fn(|word| parent.unused[word] ^ ONLY[id / 4][word]);
+        state.tally = std::array::from_fn(|slot| parent.tally[slot].wrapping_add(change.tally[slot]));
         state.path[level] = id as u16;
-        state.front[open_slots[0]] = changes[id].opens[0];
-        state.front[open_slots[1]] = changes[id].opens[1];
+        state.front[open_slots[0]] = change.opens[0];
+        state.front[open_slots[1]] = change.opens[1];
         state.value = child.value as i16;
         state.weight = parent.weight.wrapping_add(prices.weight[id / 4]);
-        if child.slipped() {
-            count_slips(context, parent, id, state);
-        }
     }
     // SAFETY: a state was written for every child.
     unsafe { out.set_len(start + children.len()) };
-    look_ahead(context, &mut out[start..]);
+    let grown = &mut out[start..];
+    let matching = children.partition_point(|child| !child.slipped());
+    count_slips(context, parents, &children[matching..], &mut grown[matching..]);
+    look_ahead(context, grown);
 }
 
 /// A move's change covers the open sides that it would match; a slip covers others.
 #[inline(always)]
-fn count_slips(context: Context, parent: &State, id: usize, state: &mut State) {
+fn count_slips(context: Context, parents: &[State], children: &[Child], states: &mut [State]) {
     let Context { step, tallies, .. } = context;
-    for side in 0..4 {
-        if step.moves.sides[side].1 >= Beyond::Rim {
-            break;
+    let loose = &*step.moves.loose;
+    for (side, &source) in step.sources.iter().enumerate().take(step.moves.neighbours) {
+        for (child, state) in children.iter().zip(&mut *states) {
+            let shown = loose[child.entry.id()].labels[side];
+            // SAFETY: the children were listed from these parents, and slots are those of their plan.
+            unsafe {
+                let wanted = label(at(parents, child.parent()), source);
+                for (label, change) in [(shown, 1), (wanted, -1)] {
+                    let tally = at_mut(&mut state.tally, tallies.slot(label).into());
+                    *tally = tally.wrapping_add_signed(change);
+                }
+                state.tally[SLIPS] += u16::from(shown != wanted);
+            }
+            state.tally[0] = 0;
         }
-        // SAFETY: the source is of the parent's plan.
-        let (wanted, shown) = (unsafe { label(parent, step.sources[side]) }, step.moves.loose[id].labels[side]);
-        for (label, change) in [(shown, 1), (wanted, -1)] {
-            let tally = &mut state.tally[usize::from(tallies.slot(label))];
-            *tally = tally.wrapping_add_signed(change);
-        }
-        state.tally[SLIPS] += u16::from(shown != wanted);
     }
-    state.tally[0] = 0;
 }
 
 #[inline(always)]

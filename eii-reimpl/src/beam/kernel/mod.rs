@@ -20,7 +20,7 @@ use super::tally::Tallies;
 pub(super) use expand::Children;
 
 /// The most parents that one call takes: few enough to stay in the first-level cache.
-pub(super) const BATCH: usize = 128;
+pub(super) const BATCH: usize = 64;
 
 /// No child is kept below this, so that every value fits a state.
 pub(super) const LOWEST: Value = i16::MIN as Value + 2048;
@@ -181,6 +181,17 @@ unsafe fn at<T>(items: &[T], index: usize) -> &T {
     debug_assert!(index < items.len());
     // SAFETY: the caller's promise.
     unsafe { items.get_unchecked(index) }
+}
+
+/// The same, to write.
+///
+/// # Safety
+/// `index` is within `items`.
+#[inline(always)]
+unsafe fn at_mut<T>(items: &mut [T], index: usize) -> &mut T {
+    debug_assert!(index < items.len());
+    // SAFETY: the caller's promise.
+    unsafe { items.get_unchecked_mut(index) }
 }
 
 impl std::str::FromStr for Kernel {

@@ -1,23 +1,25 @@
-//! `eii bench`: fixed work on each kernel, with a signature that only a change of behaviour moves.
+//! Fixed work on each kernel, with a signature that only a change of behaviour moves.
 
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use eii_constants::{BeamSettings, sha256};
+use eii_constants::sha256;
 use eii_format::VerifiedBoard;
 use eii_format::official::{self, Clues};
-use eii_reimpl::beam::{Beam, Kernel};
+use eii_reimpl::beam::Kernel;
 use eii_reimpl::search::{Collector, Method, Unit};
 use serde::Serialize;
 
+use crate::methods::MethodFiles;
 use crate::output::{Answer, Output, counted};
 use crate::quantity;
 
 #[derive(Args)]
-pub struct BenchArgs {
+#[group(conflicts_with = "against")]
+pub struct KernelArgs {
     /// The beam's width
-    #[arg(long, value_name = "N", default_value = "50k", value_parser = quantity::count)]
+    #[arg(long, value_name = "N", default_value = "200k", value_parser = quantity::count)]
     width: u64,
     /// The units to run on each kernel
     #[arg(long, value_name = "N", default_value = "3", value_parser = quantity::count)]
@@ -38,9 +40,10 @@ struct Report {
     kernels: Vec<Timing>,
 }
 
-pub fn run(args: &BenchArgs, output: Output) -> Result<Answer> {
+pub fn run(args: &KernelArgs, output: Output) -> Result<Answer> {
     let puzzle = official::puzzle(Clues::Five);
-    let mut beam = Beam::new(&puzzle, BeamSettings::default(), None)?;
+    let mut beam = MethodFiles::default().beam(&puzzle)?.method;
+    crate::machine::ensure_room_for_beams(args.width, 1)?;
     let mut runs: Vec<_> = Kernel::available().into_iter().map(|kernel| (kernel, Collector::default(), 0.0)).collect();
     // The kernels take turns, so that a busy spell of the machine falls on all of them.
     for index in 0..args.units {
