@@ -62,7 +62,10 @@ impl MethodFiles {
         let order = sourced.file_of("fill_order").and(sourced.constants.fill_order.as_ref());
         let tables = if order.is_some() { &["beam", "fill_order"][..] } else { &["beam"] };
         let order = order.map(|order| order.path(puzzle.size())).transpose()?;
-        let method = Beam::new(puzzle, sourced.constants.beam.clone().unwrap_or_default(), order)?;
+        let mut settings = sourced.constants.beam.clone().unwrap_or_default();
+        // The shipped table is the defaults and its weights, so a file overrides only the keys that it holds.
+        settings.weights = settings.weights.or_else(|| eii_constants::shipped(puzzle).constants.beam?.weights);
+        let method = Beam::new(puzzle, settings, order)?;
         let constants = label(&sourced, tables, &method.fingerprint());
         Ok(Prepared { method, constants, notes: sources(&sourced, tables, "the beam") })
     }

@@ -49,7 +49,7 @@ fn a_comparison_counts_the_families_of_both_sides() {
 #[test]
 fn learned_weights_are_as_recorded_and_steer_a_run() {
     let scratch = Scratch::new();
-    scratch.eii("generate 8x8 --seed 1 --out puzzle.json").with_status(0);
+    scratch.eii("generate --size 8x8 --seed 1 --out puzzle.json").with_status(0);
     scratch.eii("tune puzzle.json --method beam --nodes 200k --out beam.toml").with_status(0);
     golden!("tune_beam", std::fs::read_to_string(scratch.path("beam.toml")).unwrap());
     let ran = scratch.eii("solve puzzle.json --constants beam.toml --nodes 10k").with_status(0);

@@ -175,7 +175,7 @@ fn bad_input_gets_one_line_that_names_the_cause() {
             &json!([{"pos": 9, "piece": 0, "rot": 0}]),
         ),
     );
-    scratch.write("beam.toml", "version = 1\n[beam]\nnoise = 99.0\n");
+    scratch.write("beam.toml", "version = 1\n[beam]\nunmatched = 99.0\n");
     for (flags, cause) in [
         ("pin.json", "off the 3x3 board"),
         ("--pin 1@H8/0", "impossible pin"),
@@ -187,7 +187,7 @@ fn bad_input_gets_one_line_that_names_the_cause() {
         ("--width 900G", "MiB of memory"),
         ("--target 481", "480"),
         ("--unit 3", "--width"),
-        ("--constants beam.toml", "beam.noise"),
+        ("--constants beam.toml", "beam.unmatched"),
         ("--out file/run", "cannot write to the run folder"),
     ] {
         let ran = scratch.eii(&format!("solve {flags}")).with_status(2);

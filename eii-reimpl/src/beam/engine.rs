@@ -20,6 +20,9 @@ const NEARLY_PERFECT: u32 = 4;
 const REGROW_NARROWING: usize = 32;
 const LEAST_REGROW_WIDTH: usize = 2000;
 
+/// Without noise, every try from one cut would give the same board.
+const REGROW_NOISE: f64 = 0.15;
+
 /// The beam's working memory for one thread.
 pub struct BeamEngine<'a> {
     beam: &'a Beam,
@@ -74,8 +77,8 @@ impl<'a> BeamEngine<'a> {
         let Ok(plan) = Plan::new(puzzle, Arc::clone(&plan.tallies), &fixed, &cut.order) else {
             return Ok(Some(board.clone()));
         };
-        // Without noise, every try from one cut would give the same board.
-        let settings = &BeamSettings { noise: Curve(vec![(0, settings.noise.at(0.0))]), ..settings.clone() };
+
+        let settings = &BeamSettings { noise: Curve(vec![(0, REGROW_NOISE)]), ..settings.clone() };
         self.pass(Course { plan: &plan, settings, luck: &draw_luck(rng), width }, sink)
     }
 

@@ -20,6 +20,9 @@ const REPORT_EVERY: usize = 256 * BATCH;
 /// What a cell that no piece fits is worth against one that a piece fits, without and with slips.
 const NO_FIT: [f64; 2] = [0.02, 0.08];
 
+/// How much of a look-ahead's count the colour term has paid for: 1 in theory, a little more by trial.
+const SUPPLY_PAID: f64 = 1.2;
+
 /// One pass to make.
 #[derive(Clone, Copy)]
 pub struct Course<'a> {
@@ -50,7 +53,7 @@ impl Course<'_> {
             weights.get(piece).map_or(0, |weight| libm::round(weight * WEIGHT_UNIT) as i16)
         });
         // Centred on a usual supply, so that the terms fit a byte.
-        let by_fits = |none: f64| std::array::from_fn(|fits| fixed(lookahead * (libm::log(fits as f64 + none) + 4.0)));
+        let by_fits = |none: f64| std::array::from_fn(|fits| fixed(lookahead * (libm::log(fits as f64 + none) + 5.0)));
         Prices {
             slip: basis.slip,
             weight,
@@ -58,8 +61,8 @@ impl Course<'_> {
                 (((Value::from(weight[piece]) * basis.weight_share + 128) >> 8) + fixed(noise * self.luck[piece]))
                     as i16
             }),
-            by_fits: [NO_FIT[0], knob("EPS", NO_FIT[1])].map(by_fits),
-            supply_share: (256.0 * lookahead * knob("MU", 1.0)) as Value,
+            by_fits: NO_FIT.map(by_fits),
+            supply_share: (256.0 * lookahead * SUPPLY_PAID) as Value,
             first_slip: self.settings.first_slip,
         }
     }
@@ -76,10 +79,6 @@ impl Course<'_> {
             hope_deviations: settings.slip_hope,
         }
     }
-}
-
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }
 
 /// One thread's memory, and the state of its latest pass.
