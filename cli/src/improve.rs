@@ -43,7 +43,7 @@ pub struct ImproveArgs {
     /// The beam's width in each try [default: 100k, or less for a small budget]
     #[arg(long, value_name = "N", value_parser = quantity::count)]
     width: Option<u64>,
-    /// [default: 1]
+    /// [default: a random one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -112,7 +112,7 @@ pub fn run(args: &ImproveArgs, output: Output) -> Result<Answer> {
     let affordable = [time.map(|time| time.as_millis().min(1 << 40) as u64 * 4), args.nodes.map(|nodes| nodes / 4000)];
     let width = args.width.unwrap_or(affordable.into_iter().flatten().fold(100_000, u64::min).max(100));
     machine::ensure_room_for_beams(width, args.threads.count())?;
-    let seed = args.seed.unwrap_or(1);
+    let seed = args.seed.unwrap_or_else(run::random_seed);
     // Boards with any clues may share the folder, so its hunt names none.
     let mut folder = RunFolder::open(&args.out, &Hunt::new(&searched.with_pins([])?, "improve", "any"))?;
     let origin = Origin::default().with("method", "improve").with("constants", &prepared.constants);

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
 use eii_constants::Constants;
-use eii_format::family::{self, Layout};
+use eii_format::family::{Census, Layout};
 use eii_format::{Puzzle, VerifiedBoard};
 use eii_reimpl::beam::{BEST_WIDTH, Beam, BeamEngine, Forecast};
 use eii_reimpl::search::{Collector, Engine, Unit};
@@ -100,7 +100,9 @@ pub fn estimate(
     let scores: Vec<u32> = runs.iter().map(|run| run.0).collect();
     let forecast = Forecast::from_scores(&scores).context("too few units")?;
     let (nodes, seconds) = runs.iter().fold((0, 0.0), |(nodes, seconds), run| (nodes + run.2, seconds + run.3));
-    let families: u64 = family::ladder(runs.iter().map(|run| (run.0, &run.1))).values().map(|rung| rung.families).sum();
+    let mut census = Census::default();
+    runs.into_iter().for_each(|(score, layout, ..)| census.add(score, layout));
+    let families: u64 = census.ladder().values().map(|rung| rung.families).sum();
     // Units that land in one family count once.
     let families_a_second = families as f64 / seconds * threads as f64;
 

@@ -13,7 +13,7 @@ const RAMP: usize = 12;
 
 /// The units that one thread should finish in a run. A few restarts beat one of all the width,
 /// as much depends on the luck of the first rows.
-const UNITS_PER_THREAD: u32 = 3;
+const UNITS_PER_THREAD: u32 = 5;
 
 /// The units that a node budget is cut into, so that several threads can share it.
 const UNITS_PER_NODE_BUDGET: u64 = 8;
@@ -203,7 +203,7 @@ mod tests {
                     break;
                 }
                 schedule.note_finished(&unit, took);
-                if unit.width == 1_000_000 || took.as_secs_f64() > seconds as f64 / 8.0 {
+                if unit.width == 1_000_000 || took.as_secs_f64() > seconds as f64 / 10.0 {
                     well_spent += took.as_secs_f64();
                 }
             }

@@ -37,7 +37,7 @@ use tally::Tallies;
 use crate::search::{Engine, Goal, Method};
 
 /// Past this width, more restarts find more than wider ones.
-pub const BEST_WIDTH: usize = 2_000_000;
+pub const BEST_WIDTH: usize = 4_000_000;
 
 /// States are numbered in 32 bits.
 pub const MOST_WIDTH: usize = 1 << 30;
