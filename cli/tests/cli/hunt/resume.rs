@@ -156,10 +156,10 @@ fn another_hunt_is_refused_with_the_difference() {
     let scratch = Scratch::new();
     short_run(&scratch, "--seed 1");
     scratch.eii("generate --size 16x16 --out other.json").with_status(0);
-    scratch.write("noisy.toml", "version = 1\n[beam]\nnoise = 0.9\n");
+    scratch.write("other.toml", "version = 1\n[beam]\nlookahead = 0.5\n");
     let before = contents(&scratch, "eii-run");
     for (flags, difference) in
-        [("--clues one", "not 139@I8/0"), ("other.json", "with pieces"), ("--constants noisy.toml", "not custom")]
+        [("--clues one", "not 139@I8/0"), ("other.json", "with pieces"), ("--constants other.toml", "not custom")]
     {
         let ran = scratch.eii(&format!("{SHORT} {flags}")).with_status(2);
         assert!(ran.stderr.contains(difference), "{}", ran.stderr);
