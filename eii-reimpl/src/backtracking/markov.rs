@@ -144,7 +144,7 @@ impl Chain {
         let ending = ending.ok_or_else(|| PlanError("this method was not measured".to_owned()))?;
         let total =
             |depth: usize, made: usize| samples[depth][made].iter().fold(Sample::default(), |sum, &it| sum + it);
-        if let Some(depth) = (0..samples.len()).find(|&depth| total(depth, 0).nodes == 0) {
+        if let Some(depth) = (0..samples.len()).find(|&depth| (0..COSTS).all(|made| total(depth, made).moves == 0)) {
             return Err(PlanError(format!("the measuring run never got to depth {depth}; give it more nodes")));
         }
         let kind = |depth: usize| {
