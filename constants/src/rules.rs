@@ -77,6 +77,9 @@ pub struct ScoreThresholds {
     pub from: usize,
     /// One for each depth, in hundredths.
     pub least: Vec<i32>,
+    /// The start of the order that they were made for. They hold as far as a search follows it,
+    /// or for any order if it is not given.
+    pub cells: Option<Vec<usize>>,
     #[serde(default)]
     pub origin: Origin,
 }

@@ -61,7 +61,14 @@ impl Plan {
         {
             let ahead = score.insert(ColourScore::new(puzzle).map_err(PlanError)?).pins_ahead(puzzle, &path);
             // The value is that of a flawless board, so the thresholds end where slips begin.
-            let end = (thresholds.from + thresholds.least.len()).min(slips.strict_depths());
+            let mut end = (thresholds.from + thresholds.least.len()).min(slips.strict_depths());
+            let parting = thresholds.cells.iter().flatten().zip(&path).position(|(theirs, ours)| theirs != ours);
+            if let Some(depth) = parting.filter(|&depth| depth < end) {
+                reader
+                    .notes
+                    .push(format!("score_thresholds: made for another order, so used only before depth {depth}"));
+                end = depth;
+            }
             let least = |depth: usize| Some(thresholds.least[depth.checked_sub(thresholds.from)?] + ahead[depth]);
             (least_values, good_weight) = ((0..end).map(least).collect(), i32::from(thresholds.good_weight));
         }

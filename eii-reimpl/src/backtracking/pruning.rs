@@ -43,9 +43,6 @@ pub(crate) struct PieceBounds {
     pub colour_quota: Vec<(usize, usize)>,
 }
 
-/// What each cell beside a pin takes off a colour quota.
-pub(crate) const SIDES_PER_PIN_NEIGHBOUR: usize = 2;
-
 /// Four counts of 16 bits in one word, so that one addition moves them all and one more tests them.
 pub(crate) type Counts = u64;
 const GOOD: u32 = 0;
@@ -101,6 +98,13 @@ impl PieceBounds {
         by_points.max(self.useless_by.unwrap_or(0)).max(self.precious_from)
     }
 
+    /// What the pins take off the colour quota along this start of the path: three sides for two
+    /// cells beside one. The quota is steep only in its first half, so later pins take nothing.
+    pub fn spared_sides(&self, puzzle: &Puzzle, cells: &[usize]) -> usize {
+        let steep = self.colour_quota.last().map_or(0, |&(depth, _)| depth / 2);
+        cells.iter().take(steep).filter(|&&cell| is_beside_inner_pin(puzzle, cell)).count() * 3 / 2
+    }
+
     /// The rules for a group and the fixed part of a path. Each step of `ease` lets one more good
     /// piece in, lowers the floors by one, and frees the precious pieces one depth sooner.
     pub fn quotas(&self, puzzle: &Puzzle, pieces: &Pieces, path: &[usize], classes: &Classes, ease: usize) -> Quotas {
@@ -126,6 +130,7 @@ impl PieceBounds {
                 useless_room.add_cell(kind);
                 counted_room.add_cell(kind);
             }
+            let spared_sides = self.spared_sides(puzzle, &path[..path.len().min(placed)]);
             let good = self
                 .good_limits
                 .iter()
@@ -139,12 +144,7 @@ impl PieceBounds {
             let floors = [
                 (USELESS, useless.min(useless_room.filled)),
                 (COUNTED, counted.min(counted_room.filled)),
-                (
-                    COLOURS,
-                    on_line(&self.colour_quota, depth)
-                        .min(4 * placed)
-                        .saturating_sub(SIDES_PER_PIN_NEIGHBOUR * beside_pins),
-                ),
+                (COLOURS, on_line(&self.colour_quota, depth).min(4 * placed).saturating_sub(spared_sides)),
             ]
             .map(|(lane, least)| (lane, least.saturating_sub(ease) as Counts));
             let ceiling = good.filter(|&most| most > 0).map(|most| most as Counts);

@@ -3,7 +3,7 @@
 use eii_constants::{Constants, Ending, FillOrder, Origin, PieceClasses};
 use eii_format::Puzzle;
 
-use super::pruning::{Classes, PieceBounds, SIDES_PER_PIN_NEIGHBOUR, is_beside_inner_pin};
+use super::pruning::{Classes, PieceBounds, is_beside_inner_pin};
 use super::theory::expectation;
 use super::{BreakBudget, Breaks, Choices, Corner, Path, PlanError, Prune, ValueOrder};
 
@@ -134,21 +134,16 @@ impl<'a> Reader<'a> {
             }
         }
         let limited = bounds.good_limits.last().map_or(0, |&(cells, _)| cells);
-        let puzzle = self.puzzle;
-        let beside_pins = |cells| path.iter().take(cells).filter(|&&cell| is_beside_inner_pin(puzzle, cell)).count();
-        let eased = beside_pins(limited);
+        let eased = path.iter().take(limited).filter(|&&cell| is_beside_inner_pin(self.puzzle, cell)).count();
         if eased > 0 {
             self.notes.push(format!(
                 "piece_rules: adapted to the pins; each of the {eased} early cells beside one lets one more good \
                  piece in and lowers the quota by one"
             ));
         }
-        let limited = bounds.colour_quota.last().map_or(0, |&(depth, _)| depth);
-        let eased = beside_pins(limited);
-        if eased > 0 {
-            self.notes.push(format!(
-                "colour quota: adapted to the pins; each of the {eased} cells beside an early one lowers it by {SIDES_PER_PIN_NEIGHBOUR}"
-            ));
+        let spared = bounds.spared_sides(self.puzzle, path);
+        if spared > 0 {
+            self.notes.push(format!("colour quota: adapted to the early pins, past which it is {spared} sides lower"));
         }
         bounds
     }

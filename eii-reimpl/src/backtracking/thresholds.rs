@@ -35,8 +35,13 @@ impl Pilot {
         if !choices.pruning.contains(&Prune::Score) {
             return Err(PlanError("this method has no score thresholds".to_owned()));
         }
-        let mut thresholds =
-            ScoreThresholds { good_weight: self.good_weight, from: 0, least: Vec::new(), origin: Origin::Unstated };
+        let mut thresholds = ScoreThresholds {
+            good_weight: self.good_weight,
+            from: 0,
+            least: Vec::new(),
+            cells: None,
+            origin: Origin::Unstated,
+        };
         let constants = Constants { score_thresholds: Some(thresholds.clone()), ..constants.clone() };
         let plan = Plan::new(puzzle, choices, &constants)?;
         let end = plan.slips.strict_depths();
@@ -57,6 +62,7 @@ impl Pilot {
             let mut values: Vec<i32> = runs.iter().map(|found| found[depth]).collect();
             thresholds.least.push(*values.select_nth_unstable(runs.len() / 2).1 - ahead[depth]);
         }
+        thresholds.cells = Some(plan.path[..end].to_vec());
         Ok(thresholds)
     }
 }

@@ -6,7 +6,8 @@ use super::{assert_refused, with_puzzle};
 use crate::support::{Scratch, golden, shared_data};
 
 fn solve(scratch: &Scratch, flags: &str) -> (Value, String) {
-    let ran = scratch.eii(&format!("solve --seed 3 --threads 1 --json {flags}")).with_status(0);
+    let seed = if flags.contains("--seed") { "" } else { "--seed 3" };
+    let ran = scratch.eii(&format!("solve --threads 1 --json {seed} {flags}")).with_status(0);
     (ran.json(), ran.stderr)
 }
 
@@ -14,10 +15,10 @@ fn solve(scratch: &Scratch, flags: &str) -> (Value, String) {
 fn the_searches_are_unchanged() {
     let mut text = String::new();
     for flags in [
-        "--method eii --clues one --nodes 4M",
-        "--method eii --nodes 4M",
-        "--method clean --clues one --nodes 3M",
-        "--method flawless --clues one --nodes 3M",
+        "--method eii --clues one --nodes 4M --seed 1",
+        "--method eii --nodes 4M --seed 4",
+        "--method clean --clues one --nodes 3M --seed 1",
+        "--method flawless --clues one --nodes 3M --seed 1",
         "--method blackwood --clues one --nodes 1M",
         "--method row-major --nodes 2M",
         "--method most-constrained --nodes 5k",
