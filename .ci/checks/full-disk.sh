@@ -22,8 +22,11 @@ for size in 4k 8k 16k 32k 64k 128k 256k; do
     mount -o "remount,size=$size" disk
     status=0
     hunt disk/run >/dev/null 2>log || status=$?
-    [ $status = 2 ] && grep -q '^error: .*No space left' log || fail "at $size the run ended with $status: $(cat log)"
-    for score in $(sed -n 's|.* best \([0-9]*\)/.*|\1|p' log); do
+    if [ $status != 2 ] || ! grep -q '^error: .*No space left' log; then
+        fail "at $size the run ended with $status: $(cat log)"
+    fi
+    mapfile -t scores < <(sed -n 's|.* best \([0-9]*\)/.*|\1|p' log)
+    for score in "${scores[@]}"; do
         grep -qx "score $score" disk/run/*.eii || fail "$score was reported and lost"
     done
 done

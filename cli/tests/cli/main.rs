@@ -1,6 +1,7 @@
 //! Tests of the real binary. They are one program, as each test program costs a link.
 
 mod beam_tools;
+mod best_boards;
 mod files;
 mod hunt;
 mod legacy;
