@@ -56,16 +56,27 @@ impl MethodFiles {
     }
 
     pub fn beam(&self, puzzle: &Puzzle) -> Result<Prepared<Beam>> {
+        self.beam_from(self.constants(puzzle)?, puzzle)
+    }
+
+    /// The beam with no lessons but the user's own, so that the tuner can make the shipped ones anew.
+    pub fn untaught_beam(&self, puzzle: &Puzzle) -> Result<Prepared<Beam>> {
+        let mut sourced = self.constants(puzzle)?;
+        if sourced.file_of("beam_lessons").is_none() {
+            sourced.constants.beam_lessons = None;
+        }
+        self.beam_from(sourced, puzzle)
+    }
+
+    fn beam_from(&self, sourced: Sourced, puzzle: &Puzzle) -> Result<Prepared<Beam>> {
         ensure!(self.variants.is_none(), "--variants is for backtrackers; name one with --method");
-        let sourced = self.constants(puzzle)?;
         // The shipped fill order is eii's; the beam takes one only from the user.
         let order = sourced.file_of("fill_order").and(sourced.constants.fill_order.as_ref());
-        let tables = if order.is_some() { &["beam", "fill_order"][..] } else { &["beam"] };
+        let tables =
+            if order.is_some() { &["beam", "beam_lessons", "fill_order"][..] } else { &["beam", "beam_lessons"] };
         let order = order.map(|order| order.path(puzzle.size())).transpose()?;
-        let mut settings = sourced.constants.beam.clone().unwrap_or_default();
-        // The shipped table is the defaults and its weights, so a file overrides only the keys that it holds.
-        settings.weights = settings.weights.or_else(|| eii_constants::shipped(puzzle).constants.beam?.weights);
-        let method = Beam::new(puzzle, settings, order)?;
+        let Constants { beam, beam_lessons, .. } = sourced.constants.only(tables);
+        let method = Beam::new(puzzle, beam.unwrap_or_default(), beam_lessons.unwrap_or_default().lesson, order)?;
         let constants = label(&sourced, tables, &method.fingerprint());
         Ok(Prepared { method, constants, notes: sources(&sourced, tables, "the beam") })
     }

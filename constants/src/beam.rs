@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Origin;
-use crate::error::{Checked, require, require_count};
+use crate::error::{Checked, require, require_count, require_rising_counts};
 
 /// Points of (depth, value), joined by straight lines and level beyond the ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,8 +38,6 @@ fn require_within(key: &str, value: f64, least: f64, most: f64) -> Checked {
 pub struct BeamSettings {
     /// Which of the board's eight symmetries the order starts from; worked out if absent.
     pub corner: Option<u8>,
-    /// The first rows, which are filled column by column.
-    pub head: usize,
     /// The last rows, which are filled column by column.
     pub teeth: usize,
     pub slip_cost: Curve,
@@ -50,13 +48,16 @@ pub struct BeamSettings {
     pub slip_hope: f64,
     /// The weight of a side that ends up unmatched, in the colour term.
     pub unmatched: f64,
-    /// One for each piece; worked out from the colours if absent.
-    pub weights: Option<Vec<f64>>,
+    /// The weight of a side whose colour the search sets out to run out of.
     pub weight_share: Curve,
+    /// Until this depth each unit shuns a random half of the moves.
+    pub shun_until: usize,
     /// Each unit adds a random amount within this distance to the value of placing each piece.
-    pub noise: Curve,
+    pub noise: f64,
     /// How much the pieces that fit a cell some steps ahead count.
     pub lookahead: f64,
+    /// How much the moves that the next cell is likely to have count.
+    pub outlook: Curve,
     /// The share of the unit's width that each depth gets.
     pub width_share: Curve,
     /// A unit regrows its best board until this many tries in a row have not bettered it.
@@ -68,26 +69,18 @@ impl Default for BeamSettings {
     fn default() -> BeamSettings {
         BeamSettings {
             corner: None,
-            head: 3,
             teeth: 5,
             slip_cost: Curve(vec![(176, 5.0), (244, 4.0), (256, 6.5)]),
             first_slip: 168,
             first_double_slip: 215,
             slip_hope: 0.2,
             unmatched: 0.65,
-            weights: None,
-            weight_share: Curve(vec![(0, 1.1), (100, 0.8), (160, 0.0)]),
-            noise: Curve(vec![(8, 0.7), (24, 0.14), (100, 0.14), (160, 0.0)]),
+            weight_share: Curve(vec![(0, 1.1), (100, 0.7), (160, 0.0)]),
+            shun_until: 20,
+            noise: 0.05,
             lookahead: 0.8,
-            width_share: Curve(vec![
-                (110, 0.27),
-                (140, 0.22),
-                (176, 0.55),
-                (228, 0.55),
-                (244, 1.0),
-                (251, 1.0),
-                (254, 0.1),
-            ]),
+            outlook: Curve(vec![(150, 0.9), (180, 0.5)]),
+            width_share: Curve(vec![(140, 0.36), (176, 0.55), (228, 0.55), (244, 1.0), (251, 1.0), (254, 0.1)]),
             regrows: 4,
             origin: Origin::Unstated,
         }
@@ -95,10 +88,8 @@ impl Default for BeamSettings {
 }
 
 impl BeamSettings {
-    /// The limits keep every value within the engine's 16-bit fixed point.
     pub(crate) fn check(&self) -> Checked {
         require(self.corner.is_none_or(|corner| corner < 8), "corner", || "must be from 0 to 7".to_owned())?;
-        require_count("head", self.head)?;
         require_count("regrows", self.regrows)?;
         require_count("teeth", self.teeth)?;
         require_count("first_slip", self.first_slip)?;
@@ -108,8 +99,65 @@ impl BeamSettings {
         self.width_share.check("width_share", 0.001, 1.0)?;
         require_within("slip_hope", self.slip_hope, -2.0, 10.0)?;
         require_within("unmatched", self.unmatched, 0.05, 2.0)?;
-        self.noise.check("noise", 0.0, 2.0)?;
+        require_count("shun_until", self.shun_until)?;
+        require_within("noise", self.noise, 0.0, 2.0)?;
         require_within("lookahead", self.lookahead, 0.0, 1.5)?;
-        self.weights.iter().flatten().try_for_each(|&weight| require_within("weights", weight, -5.0, 5.0))
+        self.outlook.check("outlook", 0.0, 1.5)
+    }
+}
+
+/// What the tuner has learned to add to the beam's value.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BeamLessons {
+    pub lesson: Vec<Lesson>,
+    #[serde(default)]
+    pub origin: Origin,
+}
+
+/// The corrections from one depth on. What a list or a file leaves out is 0.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Lesson {
+    pub depth: usize,
+    pub slip_cost: f64,
+    /// The share by which the look-ahead counts more.
+    pub lookahead: f64,
+    /// For having placed each piece.
+    pub pieces: Vec<f64>,
+    /// For an open side of each tracked colour, the commonest first.
+    pub open: Vec<f64>,
+    /// For the shape of an inner colour's term, and of a frame colour's.
+    pub inner: Vec<f64>,
+    pub frame: Vec<f64>,
+}
+
+impl Lesson {
+    /// No correction is larger than this.
+    pub const LIMIT: f64 = 10.0;
+    pub const OPEN: usize = 22;
+    pub const INNER: usize = 64;
+    pub const FRAME: usize = 30;
+}
+
+impl BeamLessons {
+    pub(crate) fn check(&self) -> Checked {
+        require_rising_counts("lesson.depth", self.lesson.iter().map(|lesson| lesson.depth))?;
+        for (nth, lesson) in self.lesson.iter().enumerate() {
+            let lists: [(_, &[f64], _); 6] = [
+                ("slip_cost", &[lesson.slip_cost], 1),
+                ("lookahead", &[lesson.lookahead], 1),
+                ("pieces", &lesson.pieces, eii_format::MAX_PIECES),
+                ("open", &lesson.open, Lesson::OPEN),
+                ("inner", &lesson.inner, Lesson::INNER),
+                ("frame", &lesson.frame, Lesson::FRAME),
+            ];
+            for (key, values, most) in lists {
+                let key = format!("lesson[{nth}].{key}");
+                require(values.len() <= most, &key, || format!("has more than {most} numbers"))?;
+                values.iter().try_for_each(|&value| require_within(&key, value, -Lesson::LIMIT, Lesson::LIMIT))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Checked, ConstantsError, require};
 use crate::{
-    BeamSettings, Ending, FillOrder, Groups, HoleArray, Origin, PieceClasses, PieceRules, Quota, Restarts,
+    BeamLessons, BeamSettings, Ending, FillOrder, Groups, HoleArray, Origin, PieceClasses, PieceRules, Quota, Restarts,
     ScoreThresholds, SlipArray,
 };
 
@@ -84,6 +84,7 @@ tables! {
     score_thresholds: ScoreThresholds,
     groups: Groups,
     beam: BeamSettings,
+    beam_lessons: BeamLessons,
 }
 
 /// Numbers in stored order.

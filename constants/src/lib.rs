@@ -15,7 +15,7 @@ mod shipped;
 mod slips;
 mod write;
 
-pub use beam::{BeamSettings, Curve};
+pub use beam::{BeamLessons, BeamSettings, Curve, Lesson};
 pub use error::ConstantsError;
 pub use file::{Constants, OtherTable, VERSION, fingerprint, sha256};
 pub use groups::{Group, Groups};

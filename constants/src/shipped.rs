@@ -63,7 +63,7 @@ pub fn published() -> Constants {
 }
 
 /// The files of a set that was made here: the figures chosen by trial, the annealer's groups and
-/// the tuner's tables and the beam's weights.
+/// the tuner's tables and the beam's lessons.
 macro_rules! made_set {
     ($folder:literal) => {
         [

@@ -46,6 +46,9 @@ fn a_bad_file_is_refused_with_the_key_and_the_reason() {
         ("[quota]\npoints = [[300, 1]]", "quota.points: 300 is past the limit"),
         ("[groups]\nid_base = 0\nlist = [{ good = [1], bad = [1] }]", "groups.list[0].bad: 1 is in the group twice"),
         ("[groups]\nid_base = 0\nlist = [{ good = [256], bad = [] }]", "groups.list[0].good: 256 is none of 256"),
+        ("[beam]\nnoise = 3.0", "beam.noise: 3 is not between 0 and 2"),
+        ("[[beam_lessons.lesson]]\nopen = [nan]", "beam_lessons.lesson[0].open: NaN is not between -10 and 10"),
+        ("[beam_lessons]\nlesson = [{ depth = 9 }, { depth = 8 }]", "beam_lessons.lesson.depth: falls from 9 to 8"),
         ("[quota", "line 2: not TOML"),
     ] {
         let error = Constants::from_toml(&format!("version = 1\n{body}")).unwrap_err().to_string();

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use eii_constants::Constants;
 use eii_format::family::{Census, Layout};
 use eii_format::{Puzzle, VerifiedBoard};
-use eii_reimpl::beam::{BEST_WIDTH, Beam, BeamEngine, Forecast};
+use eii_reimpl::beam::{BEST_WIDTH, Beam, BeamEngine, Evidence, Forecast};
 use eii_reimpl::search::{Collector, Engine, Unit};
 use serde_json::{Map, json};
 
@@ -19,8 +19,16 @@ use crate::machine;
 use crate::methods::MethodFiles;
 use crate::output::{self, Answer, Output};
 
-const ROUNDS: u64 = 5;
-const UNITS_A_ROUND: u64 = 24;
+/// For each round: by how much its beams are narrower, and how far it moves the lessons. Early
+/// rounds have far to go, and late ones average out the noise.
+const ROUNDS: [(u64, f64); 10] =
+    [(4, 1.0), (4, 0.9), (4, 0.8), (4, 0.8), (4, 0.7), (1, 0.6), (1, 0.5), (1, 0.4), (1, 0.3), (1, 0.25)];
+const UNITS_A_ROUND: u64 = 128;
+
+/// A unit that is learned from holds all its layers, which takes the memory of a beam this much wider.
+const LEARNING_ROOM: u64 = 8;
+const WIDEST_LEARNING: u64 = 200_000;
+
 const FORECAST_UNITS: u64 = 40;
 
 /// The width at which so many units spend the measuring budget.
@@ -28,7 +36,18 @@ fn width_for(units: u64, beam: &Beam, measuring: &Measuring) -> u64 {
     (measuring.nodes / units / beam.nodes_per_width()).clamp(1, BEST_WIDTH as u64)
 }
 
-/// Learns the piece weights from what the beam leaves unused, in rounds.
+/// The unit's best board, and its nodes.
+fn run_unit(beam: &Beam, puzzle: &Puzzle, unit: &Unit) -> Result<(VerifiedBoard, u64)> {
+    let mut found = Collector::default();
+    BeamEngine::new(beam).run(unit, &mut found)?;
+    let nodes = found.nodes();
+    let boards =
+        found.boards.into_iter().map(|board| VerifiedBoard::new(puzzle, board).map_err(|fault| anyhow!(fault)));
+    let best = boards.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(VerifiedBoard::score);
+    Ok((best.context("a unit gave no board")?, nodes))
+}
+
+/// Learns the beam's value from its outcomes, in rounds.
 pub fn tune(
     puzzle: &Puzzle,
     files: &MethodFiles,
@@ -36,31 +55,53 @@ pub fn tune(
     file: &ConstantFile,
     output: Output,
 ) -> Result<Answer> {
-    let prepared = files.beam(puzzle)?;
+    let prepared = files.untaught_beam(puzzle)?;
     prepared.notes.iter().for_each(output::say);
     let mut beam = prepared.method;
-    // A unit stops where slips begin, at about a third of its nodes.
-    let width = width_for(ROUNDS * UNITS_A_ROUND / 3, &beam, measuring);
-    machine::ensure_room_for_beams(width, measuring.threads.count())?;
-    let bar = progress_bar("learning", ROUNDS * UNITS_A_ROUND);
-    for round in 0..ROUNDS {
-        let leftovers = measuring.threads.map(UNITS_A_ROUND as usize, |nth| {
-            let unit = Unit {
-                seed: measuring.seed,
-                index: round * UNITS_A_ROUND + nth as u64,
-                width: width as usize,
-                nodes: 0,
-            };
+    let full_rounds: f64 = ROUNDS.iter().map(|&(narrowing, _)| 1.0 / narrowing as f64).sum();
+    let width = width_for((full_rounds * UNITS_A_ROUND as f64) as u64, &beam, measuring).min(WIDEST_LEARNING);
+    machine::ensure_room_for_beams(width * LEARNING_ROOM, measuring.threads.count())?;
+    let bar = progress_bar("learning", (ROUNDS.len() as u64 + 2) * UNITS_A_ROUND);
+    // Too narrow a beam teaches only noise, so the user is told what the lessons bought.
+    let trial = |beam: &Beam| {
+        let runs = measuring.threads.map(UNITS_A_ROUND as usize, |nth| {
+            let (index, width) = (u64::MAX - nth as u64, (width / ROUNDS[0].0) as usize);
             bar.inc(1);
-            BeamEngine::new(&beam).leftovers(&unit, &mut Collector::default())
+            Ok(run_unit(beam, puzzle, &Unit { seed: measuring.seed, index, width, nodes: 0 })?.0.score())
         });
-        beam.learn(&leftovers.into_iter().collect::<Result<Vec<_>, _>>()?);
+        anyhow::Ok(f64::from(runs.into_iter().sum::<Result<u32>>()?) / UNITS_A_ROUND as f64)
+    };
+    let before = trial(&beam)?;
+    for (round, (narrowing, step)) in (0..).zip(ROUNDS) {
+        let observed = measuring.threads.map(UNITS_A_ROUND as usize, |nth| {
+            let (index, width) = (round * UNITS_A_ROUND + nth as u64, (width / narrowing) as usize);
+            bar.inc(1);
+            BeamEngine::new(&beam).observe(&Unit { seed: measuring.seed, index, width, nodes: 0 })
+        });
+        let mut evidence = Evidence::default();
+        for observations in observed {
+            observations?.iter().for_each(|observation| evidence.add(observation));
+        }
+        beam.learn(evidence, step);
     }
+    let after = trial(&beam)?;
     drop(bar);
-    let report =
-        format!("Learned the beam's piece weights in {ROUNDS} rounds of {UNITS_A_ROUND} units of width {width}.");
-    let tables = Constants { beam: Some(beam.settings().clone()), ..Constants::default() };
-    file.deliver(tables, puzzle, json!({"method": "beam", "width": width}), &report, output)?;
+    if after <= before {
+        output::warn("these lessons did not help; a larger --nodes may");
+    }
+    let report = format!(
+        "Learned the beam's lessons in {} rounds of {UNITS_A_ROUND} units, up to a width of {width}.\n\
+         The mean score of as many other units went from {before:.2} to {after:.2}.",
+        ROUNDS.len()
+    );
+    let tables = Constants { beam_lessons: Some(beam.lessons()), ..Constants::default() };
+    file.deliver(
+        tables,
+        puzzle,
+        json!({"method": "beam", "width": width, "mean_before": before, "mean_after": after}),
+        &report,
+        output,
+    )?;
     Ok(Answer::Yes)
 }
 
@@ -80,20 +121,11 @@ pub fn estimate(
     let units = (measuring.nodes / width / beam.nodes_per_width()).clamp(8, 10_000);
     let bar = progress_bar("measuring", units);
     let runs = measuring.threads.map(units as usize, |index| {
-        let (unit, mut found) =
-            (Unit { seed: measuring.seed, index: index as u64, width: width as usize, nodes: 0 }, Collector::default());
-        let began = Instant::now();
-        BeamEngine::new(&beam).run(&unit, &mut found)?;
+        let (unit, began) =
+            (Unit { seed: measuring.seed, index: index as u64, width: width as usize, nodes: 0 }, Instant::now());
+        let (best, nodes) = run_unit(&beam, puzzle, &unit)?;
         bar.inc(1);
-        let (nodes, seconds) = (found.nodes(), began.elapsed().as_secs_f64());
-        let boards =
-            found.boards.into_iter().map(|board| VerifiedBoard::new(puzzle, board).map_err(|fault| anyhow!(fault)));
-        let best = boards
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .max_by_key(VerifiedBoard::score)
-            .context("a unit gave no board")?;
-        Ok((best.score(), Layout::of(best.board()), nodes, seconds))
+        Ok((best.score(), Layout::of(best.board()), nodes, began.elapsed().as_secs_f64()))
     });
     drop(bar);
     let runs = runs.into_iter().collect::<Result<Vec<_>>>()?;

@@ -21,7 +21,7 @@ use crate::output::{Answer, Output};
 pub enum Command {
     /// Make groups of pieces that tile well, for --method eii
     Anneal(anneal::Anneal),
-    /// Find the fill order, slip array and score thresholds that reach a score soonest, or the beam's weights
+    /// Find the fill order, slip array and score thresholds that reach a score soonest, or the beam's value
     Tune(tune::Tune),
     /// Forecast how often a method reaches each score on this machine
     Estimate(estimate::Estimate),

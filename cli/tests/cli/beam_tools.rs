@@ -47,13 +47,19 @@ fn a_comparison_counts_the_families_of_both_sides() {
 }
 
 #[test]
-fn learned_weights_are_as_recorded_and_steer_a_run() {
+fn learned_lessons_are_as_recorded_and_steer_a_run() {
     let scratch = Scratch::new();
-    scratch.eii("generate --size 8x8 --seed 1 --out puzzle.json").with_status(0);
-    scratch.eii("tune puzzle.json --method beam --nodes 200k --out beam.toml").with_status(0);
-    golden!("tune_beam", std::fs::read_to_string(scratch.path("beam.toml")).unwrap());
+    scratch.eii("generate --size 5x5 --seed 1 --out puzzle.json").with_status(0);
+    scratch.eii("tune puzzle.json --method beam --nodes 500k --out beam.toml").with_status(0);
+    let file = std::fs::read_to_string(scratch.path("beam.toml")).unwrap();
+    let first_lines = file.lines().take(24).collect::<Vec<_>>().join("\n");
+    golden!("tune_beam", format!("{first_lines}\n…\nsha256 {}", eii_constants::sha256(file.as_bytes())));
     let ran = scratch.eii("solve puzzle.json --constants beam.toml --nodes 10k").with_status(0);
-    assert!(ran.stderr.contains("beam: beam.toml, made here (eii tune puzzle.json --method beam"), "{}", ran.stderr);
+    assert!(
+        ran.stderr.contains("beam_lessons: beam.toml, made here (eii tune puzzle.json --method beam"),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]

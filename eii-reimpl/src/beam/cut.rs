@@ -1,5 +1,7 @@
 //! Choosing the part of a board to regrow.
 
+use std::cmp::Reverse;
+
 use eii_format::{Board, MAX_PIECES, Size};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -7,7 +9,10 @@ use rand::seq::IndexedRandom;
 use super::order::{Corner, comb};
 
 /// The depths from which a comb is regrown. From earlier ones little of the board's luck is left.
-const DEPTHS: [usize; 5] = [144, 160, 176, 192, 208];
+const DEPTHS: [usize; 5] = [160, 176, 192, 208, 224];
+
+/// The corners from which a comb is regrown: those whose last cells hold most mismatches.
+const CORNERS: usize = 3;
 
 /// Some cells to lift, and an order of all cells in which to fill them again.
 pub struct Cut {
@@ -15,21 +20,24 @@ pub struct Cut {
     pub order: Vec<usize>,
 }
 
-/// The end of a comb, from any corner, that holds most of the mismatches; or now and then, and on
-/// boards whose mismatches lie scattered, a window around one of them. `None` if there is none.
-pub fn choose(board: &Board, head: usize, teeth: usize, rng: &mut impl Rng) -> Option<Cut> {
+/// The end of a comb that holds half of the mismatches; or now and then, and on boards whose
+/// mismatches lie scattered, a window around one of them. `None` if there is none.
+pub fn choose(board: &Board, teeth: usize, rng: &mut impl Rng) -> Option<Cut> {
     let (size, cells) = (board.size(), board.cells());
     let clash =
         |&(a, side, b): &(usize, _, usize)| cells[a].zip(cells[b]).is_none_or(|(a, b)| a[side] != b[side.opposite()]);
     let mismatches: Vec<_> = size.joins().filter(clash).map(|(a, _, b)| [a, b]).collect();
     let centre = mismatches.choose(rng)?[0];
-    let mut cuts: Vec<Cut> = Corner::all(size)
-        .flat_map(|corner| DEPTHS.map(|depth| (comb(size, corner, head, teeth), depth * size.cells() / MAX_PIECES)))
-        .map(|(order, depth)| Cut { lifted: order[depth..].to_vec(), order })
-        .collect();
-    let any_order = cuts.choose(rng)?.order.clone();
-    let freed = |cut: &Cut| mismatches.iter().filter(|join| join.iter().any(|cell| cut.lifted.contains(cell))).count();
-    cuts.retain(|cut| 3 * freed(cut) >= 2 * mismatches.len());
+    let freed =
+        |lifted: &[usize]| mismatches.iter().filter(|join| join.iter().any(|cell| lifted.contains(cell))).count();
+    let starts = DEPTHS.map(|depth| depth * size.cells() / MAX_PIECES);
+    let mut orders: Vec<_> = Corner::all(size).map(|corner| comb(size, corner, teeth)).collect();
+    let any_order = orders.choose(rng)?.clone();
+    orders.sort_by_cached_key(|order| Reverse(starts.iter().map(|&start| freed(&order[start..])).sum::<usize>()));
+    let cut = |order: &Vec<usize>, start: usize| Cut { lifted: order[start..].to_vec(), order: order.clone() };
+    let mut cuts: Vec<Cut> =
+        orders.iter().take(CORNERS).flat_map(|order| starts.map(|start| cut(order, start))).collect();
+    cuts.retain(|cut| 2 * freed(&cut.lifted) >= mismatches.len());
     if cuts.is_empty() || rng.random_ratio(1, 8) {
         return Some(Cut { lifted: window(size, centre, rng), order: any_order });
     }

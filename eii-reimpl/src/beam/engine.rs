@@ -1,14 +1,14 @@
-//! One unit of the beam: a pass over the whole board under fresh noise, then some regrowing.
+//! One unit of the beam: a pass over the whole board under fresh luck, then some regrowing.
 
 use std::sync::Arc;
 
-use eii_constants::{BeamSettings, Curve};
 use eii_format::{Board, verify};
 use rand::Rng;
 
+use super::course::{Course, Luck};
+use super::learn::{self, Observation};
 use super::plan::Plan;
-use super::state::{Luck, SLIPS, State};
-use super::sweep::{Course, Sweep};
+use super::sweep::Sweep;
 use super::{Beam, cut};
 use crate::search::{Engine, OutOfMemory, Sink, Unit, UnitEnd};
 
@@ -20,17 +20,13 @@ const NEARLY_PERFECT: u32 = 4;
 const REGROW_NARROWING: usize = 32;
 const LEAST_REGROW_WIDTH: usize = 2000;
 
-/// Without noise, every try from one cut would give the same board.
-const REGROW_NOISE: f64 = 0.15;
+/// The noise of a pass that shuns nothing, and so would else give the same board every time.
+const LONE_NOISE: f64 = 0.15;
 
 /// The beam's working memory for one thread.
 pub struct BeamEngine<'a> {
     beam: &'a Beam,
     sweep: Sweep,
-}
-
-fn draw_luck(rng: &mut impl Rng) -> Luck {
-    std::array::from_fn(|_| rng.random_range(-1.0..1.0))
 }
 
 impl<'a> BeamEngine<'a> {
@@ -40,6 +36,13 @@ impl<'a> BeamEngine<'a> {
 
     fn score(&self, board: &Board) -> u32 {
         verify(&self.beam.puzzle, board).score
+    }
+
+    fn first_luck(&self, rng: &mut impl Rng) -> Luck {
+        let Beam { settings, plan, .. } = self.beam;
+        // Pins count as placed, so with many of them the steps to shun in are past.
+        let shuns = plan.steps.get(2).is_some_and(|step| step.depth < settings.shun_until);
+        Luck::draw(rng, if shuns { settings.noise } else { settings.noise.max(LONE_NOISE) }, settings.shun_until)
     }
 
     /// Runs the course to its end and returns its best board, or `None` if the sink stopped it.
@@ -70,7 +73,7 @@ impl<'a> BeamEngine<'a> {
         sink: &mut dyn Sink,
     ) -> Result<Option<Board>, OutOfMemory> {
         let Beam { puzzle, settings, plan, .. } = self.beam;
-        let Some(cut) = cut::choose(board, settings.head, settings.teeth, rng) else { return Ok(None) };
+        let Some(cut) = cut::choose(board, settings.teeth, rng) else { return Ok(None) };
         let (mut fixed, pins) = (board.clone(), puzzle.pinned_board());
         cut.lifted.iter().for_each(|&cell| fixed.set(cell, pins.cells()[cell]));
         // Teeth too long for another corner leave the board as it is.
@@ -78,20 +81,14 @@ impl<'a> BeamEngine<'a> {
             return Ok(Some(board.clone()));
         };
 
-        let settings = &BeamSettings { noise: Curve(vec![(0, REGROW_NOISE)]), ..settings.clone() };
-        self.pass(Course { plan: &plan, settings, luck: &draw_luck(rng), width }, sink)
+        self.pass(Course { plan: &plan, ..self.beam.course(&Luck::draw(rng, LONE_NOISE, 0), width) }, sink)
     }
 
-    /// Whether each piece is still unused in the unit's best state when slips begin.
-    pub fn leftovers(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<Vec<bool>, OutOfMemory> {
-        let Beam { puzzle, settings, plan, .. } = self.beam;
-        let course = Course { plan, settings, luck: &draw_luck(&mut unit.rng()), width: unit.width.max(1) };
-        self.sweep.start(course)?;
-        let _ =
-            self.sweep.advance(course, plan.steps.partition_point(|step| step.depth < settings.first_slip), sink)?;
-        let best = self.sweep.states().iter().max_by_key(|state: &&State| (!state.tally[SLIPS], state.value));
-        let is_unused = |piece: usize| best.is_some_and(|state| state.unused[piece / 64] >> (piece % 64) & 1 == 1);
-        Ok((0..puzzle.pieces().len()).map(is_unused).collect())
+    /// Makes the unit's first pass, for what it has to teach.
+    pub fn observe(&mut self, unit: &Unit) -> Result<Vec<Observation>, OutOfMemory> {
+        let mut rng = unit.rng();
+        let luck = self.first_luck(&mut rng);
+        learn::observe(&mut self.sweep, self.beam.course(&luck, unit.width), &mut rng)
     }
 }
 
@@ -99,16 +96,16 @@ impl Engine for BeamEngine<'_> {
     fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, OutOfMemory> {
         let Beam { puzzle, settings, plan, .. } = self.beam;
         let mut rng = unit.rng();
-        let course = Course { plan, settings, luck: &draw_luck(&mut rng), width: unit.width.max(1) };
+        let luck = self.first_luck(&mut rng);
+        let course = self.beam.course(&luck, unit.width);
         let Some(mut board) = self.pass(course, sink)? else { return Ok(UnitEnd::Stopped) };
         sink.board(board.clone());
         match puzzle.size().max_score() - self.score(&board) {
             _ if plan.steps.len() <= 1 => return Ok(UnitEnd::Exhausted),
             0 => return Ok(UnitEnd::Finished),
             1..=NEARLY_PERFECT => {
-                let strict =
-                    BeamSettings { slip_cost: Curve(vec![(0, 15.0)]), first_slip: usize::MAX, ..settings.clone() };
-                let Some(board) = self.pass(Course { settings: &strict, ..course }, sink)? else {
+                let luck = &Luck::draw(&mut rng, LONE_NOISE, 0);
+                let Some(board) = self.pass(Course { luck, strict: true, ..course }, sink)? else {
                     return Ok(UnitEnd::Stopped);
                 };
                 sink.board(board);

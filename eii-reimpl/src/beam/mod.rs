@@ -1,16 +1,21 @@
 //! The value-guided beam behind `eii solve`. `docs/beam.md` explains the method.
 //!
-//! A [`plan`] turns the puzzle and an [`order`] into steps. A [`sweep`] runs them in stages: the
-//! [`pilot`] sets a stage's thresholds from a sample, and the [`stream`] takes the whole beam
-//! through it with the [`kernel`]s.
+//! A [`plan`] turns the puzzle and an [`order`] into steps, and a [`course`] prices their moves by
+//! the [`valuation`]s. A [`sweep`] runs them in stages: the [`pilot`] sets a stage's thresholds from a
+//! sample, and the [`stream`] takes the whole beam through it with the [`kernel`]s. From such passes
+//! the tuner can [`learn`] better valuations.
 
+mod course;
 mod cut;
 mod engine;
+mod features;
 mod forecast;
 mod kernel;
 mod layer;
+mod learn;
 mod moves;
 mod order;
+mod outlook;
 mod pilot;
 mod plan;
 mod state;
@@ -20,19 +25,25 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod valuation;
 mod weights;
 
 use std::sync::Arc;
 
-use eii_constants::BeamSettings;
+use eii_constants::{BeamLessons, BeamSettings, Constants, Lesson};
 use eii_format::Puzzle;
 
+use course::{Course, Luck};
 pub use engine::BeamEngine;
 pub use forecast::Forecast;
 pub use kernel::Kernel;
+pub use learn::{Evidence, Observation};
 use order::Corner;
-use plan::{OrderError, Plan};
+pub use plan::OrderError;
+use plan::Plan;
 use tally::Tallies;
+use valuation::{Revaluation, Valuation};
+use weights::Weights;
 
 use crate::search::{Engine, Goal, Method};
 
@@ -56,14 +67,6 @@ pub fn width_within(bytes: u64) -> usize {
     (bytes.saturating_sub(BYTES_PER_THREAD) / BYTES_PER_WIDTH).clamp(1, MOST_WIDTH as u64) as usize
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BeamError {
-    #[error(transparent)]
-    Order(#[from] OrderError),
-    #[error("beam.weights: there are {found}, and the puzzle has {pieces} pieces")]
-    WeightCount { found: usize, pieces: usize },
-}
-
 /// The beam, made ready for one puzzle.
 pub struct Beam {
     pub kernel: Kernel,
@@ -71,24 +74,32 @@ pub struct Beam {
     pub keep: Option<u32>,
     puzzle: Puzzle,
     settings: BeamSettings,
+    lessons: Vec<Lesson>,
     plan: Plan,
+    valuations: Vec<(Valuation, Revaluation)>,
 }
 
 impl Beam {
     /// `order` is every cell once; without one, the beam works out its own.
-    pub fn new(puzzle: &Puzzle, mut settings: BeamSettings, order: Option<Vec<usize>>) -> Result<Beam, BeamError> {
-        let weights = settings.weights.get_or_insert_with(|| weights::from_colours(puzzle));
-        if weights.len() != puzzle.pieces().len() {
-            return Err(BeamError::WeightCount { found: weights.len(), pieces: puzzle.pieces().len() });
-        }
+    pub fn new(
+        puzzle: &Puzzle,
+        settings: BeamSettings,
+        lessons: Vec<Lesson>,
+        order: Option<Vec<usize>>,
+    ) -> Result<Beam, OrderError> {
         let order = order.unwrap_or_else(|| {
-            let corner =
-                settings.corner.map_or_else(|| order::best_corner(puzzle, settings.head, settings.teeth), Corner);
-            order::comb(puzzle.size(), corner, settings.head, settings.teeth)
+            let corner = settings.corner.map_or_else(|| order::best_corner(puzzle, settings.teeth), Corner);
+            order::comb(puzzle.size(), corner, settings.teeth)
         });
         let tallies = Arc::new(Tallies::new(puzzle, settings.unmatched));
         let plan = Plan::new(puzzle, tallies, &puzzle.pinned_board(), &order)?;
-        Ok(Beam { kernel: Kernel::fastest(), keep: None, puzzle: puzzle.clone(), settings, plan })
+        let valuations = valuations(puzzle, &plan.tallies, &settings, &lessons);
+        Ok(Beam { kernel: Kernel::fastest(), keep: None, puzzle: puzzle.clone(), settings, lessons, plan, valuations })
+    }
+
+    fn course<'a>(&'a self, luck: &'a Luck, width: usize) -> Course<'a> {
+        let Beam { plan, settings, valuations, .. } = self;
+        Course { plan, settings, valuations, luck, width: width.max(1), strict: false }
     }
 
     /// About the nodes that a unit makes for each state of its width.
@@ -97,27 +108,37 @@ impl Beam {
         (shares.sum::<f64>().ceil() as u64).max(1)
     }
 
-    /// The settings, with the weights filled in.
-    pub fn settings(&self) -> &BeamSettings {
-        &self.settings
+    pub fn lessons(&self) -> BeamLessons {
+        BeamLessons { lesson: self.lessons.clone(), origin: Default::default() }
     }
 
-    /// Betters the weights by one round, given the [`BeamEngine::leftovers`] of some units.
-    pub fn learn(&mut self, leftovers: &[Vec<bool>]) {
-        let share =
-            |piece: usize| leftovers.iter().filter(|left| left[piece]).count() as f64 / leftovers.len().max(1) as f64;
-        let old = self.settings.weights.take().unwrap_or_default();
-        let left: Vec<f64> = (0..old.len()).map(share).collect();
-        self.settings.weights = Some(weights::from_leftovers(&self.puzzle, &old, &left));
+    /// Moves the lessons `step` of the way to what [`BeamEngine::observe`] saw under them.
+    pub fn learn(&mut self, evidence: Evidence, step: f64) {
+        let old = self.valuations.iter().map(|(valuation, _)| valuation);
+        self.lessons = evidence.lessons(old, step, self.puzzle.pieces().len());
+        self.valuations = valuations(&self.puzzle, &self.plan.tallies, &self.settings, &self.lessons);
     }
 
     /// A hash of all that steers the search.
     pub fn fingerprint(&self) -> String {
         let settings = BeamSettings { origin: Default::default(), ..self.settings.clone() };
-        let file = eii_constants::Constants { beam: Some(settings), ..Default::default() }.to_toml();
+        let file =
+            Constants { beam: Some(settings), beam_lessons: Some(self.lessons()), ..Default::default() }.to_toml();
         let cells = self.plan.steps.iter().map(|step| step.cell as u8);
         eii_constants::sha256(&file.bytes().chain(cells).collect::<Vec<_>>())
     }
+}
+
+fn valuations(
+    puzzle: &Puzzle,
+    tallies: &Tallies,
+    settings: &BeamSettings,
+    lessons: &[Lesson],
+) -> Vec<(Valuation, Revaluation)> {
+    let series = Valuation::series(tallies, &Weights::from_colours(puzzle, tallies), settings, lessons);
+    let ways: Vec<_> =
+        (0..series.len()).map(|epoch| Revaluation::new(tallies, series[..epoch].last(), &series[epoch])).collect();
+    series.into_iter().zip(ways).collect()
 }
 
 impl Method for Beam {

@@ -27,17 +27,12 @@ impl Corner {
     }
 }
 
-/// A comb with teeth at both ends: `head` rows column by column, a scan of the middle rows, and
-/// `teeth` rows column by column. Both counts are for rows of 16, and shrink with shorter ones.
-///
-/// A piece on the first row has one neighbour to match, so that row offers far more choices than a
-/// beam can hold. The head spreads them over the rows below, where they can be spent.
-pub fn comb(size: Size, corner: Corner, head: usize, teeth: usize) -> Vec<usize> {
+/// A scan of the first rows, and then `teeth` rows column by column. The count is for rows of 16,
+/// and shrinks with shorter ones.
+pub fn comb(size: Size, corner: Corner, teeth: usize) -> Vec<usize> {
     let (rows, columns) = corner.shape(size);
-    let scaled = |count: usize| (count * columns.min(rows) + 8) / 16;
-    let head = scaled(head).min(rows);
-    let tail = rows.saturating_sub(scaled(teeth)).max(head);
-    let bands = once(0..head).chain((head..tail).map(|row| row..row + 1)).chain(once(tail..rows));
+    let tail = rows.saturating_sub((teeth * columns.min(rows) + 8) / 16);
+    let bands = (0..tail).map(|row| row..row + 1).chain(once(tail..rows));
     bands
         .flat_map(|band| (0..columns).flat_map(move |column| band.clone().map(move |row| (row, column))))
         .map(|(row, column)| corner.cell(size, row, column))
@@ -45,9 +40,9 @@ pub fn comb(size: Size, corner: Corner, head: usize, teeth: usize) -> Vec<usize>
 }
 
 /// The view that gets the pins behind it soonest, while choices are still many.
-pub fn best_corner(puzzle: &Puzzle, head: usize, teeth: usize) -> Corner {
+pub fn best_corner(puzzle: &Puzzle, teeth: usize) -> Corner {
     let lateness = |corner: &Corner| {
-        let order = comb(puzzle.size(), *corner, head, teeth);
+        let order = comb(puzzle.size(), *corner, teeth);
         (0..order.len()).filter(|&depth| puzzle.pins().iter().any(|pin| pin.cell == order[depth])).sum::<usize>()
     };
     Corner::all(puzzle.size()).min_by_key(lateness).expect("a board has a longer side")

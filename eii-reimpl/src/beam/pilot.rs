@@ -52,16 +52,16 @@ impl Pilot {
         self.whole = whole as u64;
     }
 
-    /// Finds the rule that keeps about the wished width, and moves the sample on by it.
-    pub fn step(&mut self, kernel: Kernel, context: Context, wish: &Wish) -> Rule {
+    /// Finds the rule that keeps about the wished width, and moves the sample on by it. `None` if
+    /// its values have sunk too low for any child.
+    pub fn step(&mut self, kernel: Kernel, context: Context, wish: &Wish) -> Option<Rule> {
         let wanted = (wish.width as u64 * self.sample.len() as u64).div_ceil(self.whole).max(1) as usize;
         // Where the sample would die, it slips, however early that is; four slips always fit.
         let mut rule = [wish.most_slips, wish.most_slips.max(1), 4]
             .into_iter()
-            .find_map(|most_slips| self.find_children(kernel, context, wanted, &Wish { most_slips, ..*wish }))
-            .expect("a piece of the cell's kind is left");
+            .find_map(|most_slips| self.find_children(kernel, context, wanted, &Wish { most_slips, ..*wish }))?;
         self.values.clear();
-        self.values.extend(self.found.iter().map(|child| child.value));
+        self.values.extend(self.found.iter().map(|child| child.rank()));
         rule.cut = nth_best(&mut self.values, wanted).unwrap_or(rule.cut);
 
         let kept = self.values.iter().filter(|&&value| value >= rule.cut).count();
@@ -71,17 +71,17 @@ impl Pilot {
         self.spare.clear();
         for (parents, &end) in self.sample.chunks(BATCH).zip(&self.batch_ends) {
             self.children.list.clear();
-            for &child in self.found[start..end].iter().filter(|child| child.value >= rule.cut) {
+            for &child in self.found[start..end].iter().filter(|child| child.rank() >= rule.cut) {
                 if picks.next_if_eq(&nth).is_some() {
                     self.children.list.push(child);
                 }
                 nth += 1;
             }
-            kernel.grow(context, 0, parents, &self.children.list, &mut self.spare);
+            kernel.grow(context, parents, &self.children.list, &mut self.spare);
             start = end;
         }
         std::mem::swap(&mut self.sample, &mut self.spare);
-        rule
+        Some(rule)
     }
 
     /// Lowers a guessed threshold until the sample has `wanted` children or has no more.
@@ -113,10 +113,10 @@ impl Pilot {
         self.spare.extend(spread(self.sample.len(), SCOUTS).map(|index| self.sample[index]));
         let everything = Rule { cut: LOWEST, most_slips: 1, slip_hope: BOUNDLESS_HOPE };
         kernel.expand(context, everything, &self.spare, &mut self.children);
-        let Children { list, bases, .. } = &self.children;
+        let Children { list, openings, .. } = &self.children;
         let (mut count, mut sum, mut squares) = (0.0, 0.0, 0.0);
         for child in list.iter().filter(|child| child.slipped()) {
-            let gain = f64::from(child.value + context.prices.slip - bases[child.parent()]);
+            let gain = f64::from(child.rank() + context.prices.slip - Value::from(openings[child.parent()].base));
             (count, sum, squares) = (count + 1.0, sum + gain, squares + gain * gain);
         }
         let slip_hope = match count > 0.0 {
@@ -127,7 +127,7 @@ impl Pilot {
             false => 0,
         };
         self.values.clear();
-        self.values.extend(list.iter().map(|child| child.value));
+        self.values.extend(list.iter().map(|child| child.rank()));
         let generous = (3 * wanted * self.spare.len()).div_ceil(2 * self.sample.len());
         Rule { cut: nth_best(&mut self.values, generous).unwrap_or(LOWEST), most_slips: wish.most_slips, slip_hope }
     }

@@ -46,7 +46,7 @@ pub struct Step {
     pub moves: Arc<Moves>,
     /// What each side must match, in the order of [`Moves::sides`]. Only the keys have slots.
     pub sources: [Source; 4],
-    /// The slots that take [`super::moves::Change::opens`].
+    /// The slots that take the labels of the two sides that are not keys; 0 for one that is not left open.
     pub open_slots: [u8; 2],
     /// The slots of look-ahead terms that leave the value after this step, and those that join it.
     pub expiring: Vec<u8>,
@@ -121,6 +121,15 @@ impl Plan {
 
     pub fn cells(&self) -> usize {
         self.pieces.len()
+    }
+
+    /// The slots that hold look-ahead terms after so many steps.
+    pub fn pending_lookaheads(&self, steps: usize) -> Vec<u8> {
+        self.steps[..steps].iter().fold(Vec::new(), |mut slots, step| {
+            slots.retain(|slot| !step.expiring.contains(slot));
+            slots.extend(step.lookaheads.iter().map(|ahead| ahead.slot));
+            slots
+        })
     }
 
     /// The board that one move for each step makes.

@@ -8,9 +8,6 @@ pub type Value = i32;
 /// One natural logarithm.
 pub const NAT: Value = 32;
 
-/// Piece weights are coarser than values, so that the sum of 256 fits 16 bits.
-pub const WEIGHT_UNIT: f64 = 16.0;
-
 pub fn fixed(nats: f64) -> Value {
     libm::round(nats * f64::from(NAT)) as Value
 }
@@ -29,33 +26,33 @@ pub const FRONT: usize = 24;
 pub type MoveId = u16;
 pub const MOVE_IDS: usize = 1024;
 
-/// One pass's noise for each piece, from -1 to 1.
-pub type Luck = [f64; 256];
-
 /// A bit for each piece.
 pub type PieceSet = [u64; 4];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct State {
-    pub unused: PieceSet,
     /// For each colour, its counts as an index into the gain tables.
     pub tally: [u16; TALLIES],
-    /// The moves of the current stage.
+    /// The latest moves, the newest first.
     pub path: [MoveId; STAGE],
+    pub unused: PieceSet,
     /// The labels of the sides that face an empty cell, and the look-ahead terms within `value`.
     pub front: [u8; FRONT],
     /// The index of the state that this one came from, at the start of the stage.
     pub ancestor: u32,
     /// Measured from the best state at the start of the stage.
     pub value: i16,
-    /// The sum of the placed pieces' weights.
-    pub weight: i16,
+    pub padding: u16,
 }
 
 impl State {
     pub fn slips(&self) -> u16 {
         self.tally[SLIPS]
+    }
+
+    pub fn unused_pieces(&self) -> impl Iterator<Item = usize> {
+        members(self.unused)
     }
 }
 
@@ -63,7 +60,10 @@ pub fn insert(set: &mut PieceSet, piece: usize) {
     set[piece / 64] |= 1 << (piece % 64);
 }
 
-/// Keeps a value within what a state can hold.
-pub fn narrowed(value: Value) -> i16 {
-    value.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+/// The places of the bits that are set.
+pub fn members(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.into_iter().enumerate().flat_map(|(nth, word)| {
+        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(move |rest| nth * 64 + rest.trailing_zeros() as usize)
+    })
 }

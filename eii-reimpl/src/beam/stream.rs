@@ -71,7 +71,7 @@ impl Stream<'_> {
             let (level, start) = (&mut self.levels[at], parents.len().saturating_sub(BATCH));
             self.kernel.expand(level.context, level.rule, &parents[start..], children);
             children.list.truncate(4 * level.width);
-            self.kernel.grow(level.context, at, &parents[start..], &children.list, grown);
+            self.kernel.grow(level.context, &parents[start..], &children.list, grown);
             parents.truncate(start);
             level.kept += children.list.len();
             if level.kept > level.width * (4 + level.raises) / 2 {
@@ -87,7 +87,8 @@ impl Stream<'_> {
         let Some(last) = self.levels.last_mut() else { return };
         for states in grown.chunks(BATCH) {
             if self.out.states().len() + states.len() > capacity(last.width) {
-                thin(self.out, last);
+                thin(self.out, last.width);
+                last.rule.cut += NAT / 4;
             }
             self.out.extend(states);
             for state in states {
@@ -100,18 +101,36 @@ impl Stream<'_> {
     }
 }
 
-/// Cuts a full layer back to its width, and raises the threshold to suit.
-fn thin(layer: &mut Layer, last: &mut Level) {
+/// Cuts a full layer back to its width.
+fn thin(layer: &mut Layer, width: usize) {
     let states = layer.states();
     let mut values: Vec<Value> = spread(states.len(), 4096).map(|index| states[index].value.into()).collect();
-    let share = values.len() * last.width / states.len();
+    let share = values.len() * width / states.len();
     let cut = nth_best(&mut values, share).unwrap_or(Value::MIN);
-    // Ties could leave it as full as before.
-    let mut room = last.width + last.width / 8;
+    // Ties could leave it as full as before, and must not push out better states.
+    let better = states.iter().filter(|state| Value::from(state.value) > cut).count();
+    let mut room = [width.saturating_sub(better), width + width / 4];
     layer.retain(|state| {
-        let keep = Value::from(state.value) >= cut && room > 0;
-        room -= usize::from(keep);
+        let room = &mut room[usize::from(Value::from(state.value) > cut)];
+        let keep = Value::from(state.value) >= cut && *room > 0;
+        *room -= usize::from(keep);
         keep
     });
-    last.rule.cut += NAT / 4;
+}
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::Zeroable;
+
+    use super::*;
+
+    #[test]
+    fn ties_do_not_push_out_the_best_state() {
+        let mut layer = Layer::default();
+        layer.reset(capacity(100)).unwrap();
+        layer.extend(&[State::zeroed(); 200]);
+        layer.extend(&[State { value: 9, ..State::zeroed() }]);
+        thin(&mut layer, 100);
+        assert_eq!((layer.states().len(), layer.states().last().unwrap().value), (100, 9));
+    }
 }

@@ -1,4 +1,4 @@
-//! The colour term: each colour's counts as one index, and tables of what a move adds to the value.
+//! The colour term: each colour's counts as one index, and what moves do to it.
 //!
 //! A frame piece's inward side can only meet an inner piece, just as an open side can, so it is
 //! counted as open from the start.
@@ -8,14 +8,15 @@ use std::collections::BTreeMap;
 
 use eii_format::{Colour, GREY, MAX_COLOUR, Puzzle, Quad, Side};
 
-use super::state::{SLIPS, TALLIES, Value, fixed};
+use super::state::{SLIPS, TALLIES, fixed};
 use crate::colour_value;
 
 /// A colour along the frame, or a colour elsewhere: the two never meet. 0 is grey.
 pub type Label = u8;
 
-/// A colour with more sides than this cannot run out in time to matter, and is not tracked.
-const MOST_TRACKED_SIDES: usize = 127;
+/// A colour with more sides than this cannot run out in time to matter, and is not tracked. Up to
+/// here, 16 bits can index the gains of every event and tally.
+const MOST_TRACKED_SIDES: usize = 72;
 
 /// The frame's term, tuned: it counts a little more than theory says, and an odd number of sides,
 /// which means a slip still to come, costs extra.
@@ -40,13 +41,23 @@ pub enum Event {
 }
 
 impl Event {
-    const ALL: [Event; 6] =
+    pub const ALL: [Event; 6] =
         [Event::Nothing, Event::Covered, Event::Closed, Event::Opened, Event::Met, Event::MetInward];
 
     /// The change in unused and in open sides.
-    fn change(self) -> (isize, isize) {
+    pub fn change(self) -> (isize, isize) {
         [(0, 0), (0, -1), (-1, 0), (-1, 1), (-1, -1), (0, -2)][self as usize]
     }
+}
+
+/// What one tally stands for.
+#[derive(Clone, Copy, Debug)]
+pub struct Counts {
+    pub frame: bool,
+    pub unused: usize,
+    pub open: usize,
+    /// The colour term, as theory has it.
+    pub value: f64,
 }
 
 pub struct Tallies {
@@ -60,10 +71,8 @@ pub struct Tallies {
     /// The tally of a label with no sides left, for the tracked labels from 0.
     bases: Vec<usize>,
     stride: usize,
-    /// The colour term by tally.
-    values: Vec<Value>,
-    /// For each event, a table as long as `values`.
-    pub gains: Vec<i16>,
+    /// By tally; `None` for those that no state has, and for the untracked.
+    pub counts: Vec<Option<Counts>>,
     /// The logarithm of one more than the unused sides, by tally.
     pub supply: Vec<i16>,
 }
@@ -98,29 +107,15 @@ impl Tallies {
             has_inside: puzzle.size().width().min(puzzle.size().height()) > 2,
             bases: [0].into_iter().chain(tracked().map(|&((_, frame), _)| base(frame))).collect(),
             stride,
-            values: vec![0; length],
-            gains: vec![0; length * Event::ALL.len()],
+            counts: vec![None; length],
             supply: vec![0; length],
         };
-        let counts = || (0..stride).flat_map(|unused| (0..stride - unused).map(move |open| (unused, open)));
-        for (unused, open) in counts() {
-            let at = |frame| base(frame) + unused * stride + open;
-            tallies.values[at(false)] = fixed(colour_value::inner(unused, open, unmatched));
-            tallies.values[at(true)] = fixed(frame_value(unused, open));
-            for frame in [false, true] {
-                tallies.supply[at(frame)] = fixed(libm::log(unused as f64 + 1.0)) as i16;
-            }
-        }
-        for event in Event::ALL {
-            let (less_unused, more_open) = event.change();
-            for (unused, open) in counts() {
-                let after = unused.checked_add_signed(less_unused).zip(open.checked_add_signed(more_open));
-                let Some((new_unused, new_open)) = after else { continue };
-                for frame in [false, true] {
-                    let (old, new) =
-                        (base(frame) + unused * stride + open, base(frame) + new_unused * stride + new_open);
-                    tallies.gains[event as usize * length + old] = (tallies.values[new] - tallies.values[old]) as i16;
-                }
+        for (unused, open) in (0..stride).flat_map(|unused| (0..stride - unused).map(move |open| (unused, open))) {
+            let values = [colour_value::inner(unused, open, unmatched), frame_value(unused, open)];
+            for (frame, value) in [false, true].into_iter().zip(values) {
+                let at = base(frame) + unused * stride + open;
+                tallies.counts[at] = Some(Counts { frame, unused, open, value });
+                tallies.supply[at] = fixed(libm::log(unused as f64 + 1.0)) as i16;
             }
         }
         tallies
@@ -146,15 +141,15 @@ impl Tallies {
         self.has_inside && quad[side.opposite()] == GREY && !runs_along_frame(quad, side)
     }
 
-    /// Where the event's table starts in `gains`.
-    pub fn table(&self, event: Event) -> i32 {
-        (event as usize * self.values.len()) as i32
+    /// Where the event's table starts among a valuation's gains.
+    pub fn table(&self, event: Event) -> u16 {
+        (event as usize * self.counts.len()) as u16
     }
 
     /// What the event adds to a tracked tally.
-    pub fn shift(&self, event: Event) -> i32 {
+    pub fn shift(&self, event: Event) -> i16 {
         let (unused, open) = event.change();
-        (unused * self.stride as isize + open) as i32
+        (unused * self.stride as isize + open) as i16
     }
 
     /// The tallies of these unused pieces and these open sides.
@@ -171,11 +166,5 @@ impl Tallies {
         }
         open.for_each(|label| add(label, 1));
         tally
-    }
-
-    /// The colour term of a state, from scratch.
-    #[cfg(test)]
-    pub fn value(&self, tally: &[u16; TALLIES]) -> Value {
-        tally[..SLIPS].iter().map(|&at| self.values[usize::from(at)]).sum()
     }
 }

@@ -9,8 +9,7 @@ use eii_format::{Board, Pin, Side, Size, VerifiedBoard, verify};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::state::fixed;
-use super::sweep::{Course, Sweep};
+use super::sweep::Sweep;
 use super::*;
 use crate::search::{Collector, Unit};
 
@@ -77,7 +76,7 @@ fn a_beam_with_room_for_everything_finds_the_boards_of_a_naive_search() {
         expected.retain(|board| verify(&puzzle, board).score >= keep);
 
         let settings = BeamSettings { first_slip: 0, first_double_slip: 0, ..BeamSettings::default() };
-        let mut beam = Beam::new(&puzzle, settings, None).unwrap();
+        let mut beam = Beam::new(&puzzle, settings, vec![], None).unwrap();
         beam.keep = Some(keep);
         for kernel in Kernel::available() {
             beam.kernel = kernel;
@@ -96,7 +95,7 @@ fn all_kernels_give_the_same_full_boards_on_any_shape_with_pins_anywhere() {
     let shapes = [(16, 16), (2, 128), (128, 2), (1, 40), (5, 9), (12, 7), (3, 85), (15, 17), (6, 6), (21, 12)];
     for (nth, (width, height)) in shapes.into_iter().cycle().take(30).enumerate() {
         let puzzle = random_puzzle(&mut rng, Size::new(width, height).unwrap(), [2, 20, 55][nth % 3], 40);
-        let mut beam = Beam::new(&puzzle, BeamSettings::default(), None).unwrap();
+        let mut beam = Beam::new(&puzzle, BeamSettings::default(), vec![], None).unwrap();
         let width = [1, 2, 30, 400][nth % 4];
         beam.kernel = Kernel::PORTABLE;
         let plain = run(&beam, width);
@@ -111,21 +110,17 @@ fn all_kernels_give_the_same_full_boards_on_any_shape_with_pins_anywhere() {
 #[test]
 fn values_and_tallies_equal_those_worked_out_from_the_board() {
     let puzzle = official::puzzle(Clues::Five);
-    let (flat, none) = (Curve(vec![(0, 4.0)]), Curve(vec![(0, 0.0)]));
-    let settings = BeamSettings {
-        slip_cost: flat,
-        weight_share: none.clone(),
-        noise: none,
-        lookahead: 0.0,
-        ..BeamSettings::default()
-    };
-    let beam = Beam::new(&puzzle, settings, None).unwrap();
+    let settings = BeamSettings { lookahead: 0.0, ..BeamSettings::default() };
+    let lessons = eii_constants::shipped(&puzzle).constants.beam_lessons.unwrap().lesson;
+    let beam = Beam::new(&puzzle, settings, lessons, None).unwrap();
     let (plan, mut sweep) = (&beam.plan, Sweep::new(beam.kernel));
-    let course = Course { plan, settings: &beam.settings, luck: &[0.0; 256], width: 300 };
+    let luck = Luck::draw(&mut Xoshiro256PlusPlus::seed_from_u64(1), 0.0, 0);
+    let course = beam.course(&luck, 300);
     sweep.start(course).unwrap();
     for steps in [40, 131, 200, 230, 249] {
         assert!(sweep.advance(course, steps, &mut Collector::default()).unwrap().is_continue());
-        let mut offsets = HashSet::new();
+        let valuation = &beam.valuations[valuation::epoch_of(plan.steps[steps - 1].depth)].0;
+        let (whole, mut offsets) = (Revaluation::new(&plan.tallies, None, valuation), HashSet::new());
         for state in sweep.states() {
             let board = sweep.board(plan, state);
             let placed: Vec<_> = verify(&puzzle, &board).placements.iter().flatten().map(|at| at.piece).collect();
@@ -143,7 +138,7 @@ fn values_and_tallies_equal_those_worked_out_from_the_board() {
                 puzzle.size().joins().filter(|&(a, _, b)| board.cells()[a].and(board.cells()[b]).is_some()).count();
             tally[state::SLIPS] = joins as u16 - verify(&puzzle, &board).score as u16;
             assert_eq!(state.tally, tally);
-            offsets.insert(i32::from(state.value) - plan.tallies.value(&tally) + fixed(4.0) * i32::from(state.slips()));
+            offsets.insert(i32::from(state.value) - whole.of(state) + valuation.slip * i32::from(state.slips()));
         }
         assert_eq!(offsets.len(), 1, "after {steps} steps");
     }
@@ -152,7 +147,7 @@ fn values_and_tallies_equal_those_worked_out_from_the_board() {
 #[test]
 fn a_narrow_beam_scores_well_and_keeps_near_its_width() {
     let puzzle = official::puzzle(Clues::Five);
-    let beam = Beam::new(&puzzle, BeamSettings::default(), None).unwrap();
+    let beam = Beam::new(&puzzle, BeamSettings::default(), vec![], None).unwrap();
     let found = run(&beam, 10_000);
     assert!(best_score(&puzzle, &found) >= 456);
     let fill = found.nodes() as f64 / (10_000 * beam.nodes_per_width()) as f64;
@@ -163,18 +158,58 @@ fn a_narrow_beam_scores_well_and_keeps_near_its_width() {
 fn an_order_with_a_cell_between_three_placed_pieces_is_refused() {
     let puzzle = planted(Size::new(3, 3).unwrap(), 2, 2, 1).unwrap().puzzle;
     let frame_first = vec![0, 1, 2, 5, 8, 7, 6, 3, 4];
-    let error = Beam::new(&puzzle, BeamSettings::default(), Some(frame_first)).err();
-    assert_eq!(error, Some(OrderError::Crowded("B2".to_owned()).into()));
+    let error = Beam::new(&puzzle, BeamSettings::default(), vec![], Some(frame_first)).err();
+    assert_eq!(error, Some(OrderError::Crowded("B2".to_owned())));
 }
 
 #[test]
 fn regrowing_keeps_the_pins_fills_the_holes_and_soon_betters_a_poor_board() {
     let puzzle = official::puzzle(Clues::Five);
-    let beam = Beam::new(&puzzle, BeamSettings::default(), None).unwrap();
+    let beam = Beam::new(&puzzle, BeamSettings::default(), vec![], None).unwrap();
     let mut board = run(&beam, 20).boards.remove(0);
     let poor = verify(&puzzle, &board).score;
     board.set(0, None);
     let (mut engine, mut rng) = (BeamEngine::new(&beam), Xoshiro256PlusPlus::seed_from_u64(3));
     let regrow = |_| engine.regrow(&board, 1000, &mut rng, &mut Collector::default()).unwrap().unwrap();
     assert!(best_score(&puzzle, &Collector { boards: (0..6).map(regrow).collect(), ..Collector::default() }) > poor);
+}
+
+#[test]
+fn lessons_raise_the_scores_of_a_value_that_slips_too_cheaply() {
+    let puzzle = official::puzzle(Clues::Five);
+    let settings = BeamSettings { slip_cost: Curve(vec![(0, 1.5)]), ..BeamSettings::default() };
+    let mut beam = Beam::new(&puzzle, settings, vec![], None).unwrap();
+    let units = |seed| (0..100).map(move |index| Unit { seed, index, width: 300, nodes: 0 });
+    let total_score = |beam: &Beam| {
+        let score = |unit| {
+            let mut found = Collector::default();
+            beam.engine().run(&unit, &mut found).unwrap();
+            best_score(&puzzle, &found)
+        };
+        units(0).take(20).map(score).sum::<u32>()
+    };
+    let before = total_score(&beam);
+    for round in 1..=2 {
+        let mut evidence = Evidence::default();
+        units(round)
+            .flat_map(|unit| BeamEngine::new(&beam).observe(&unit).unwrap())
+            .for_each(|seen| evidence.add(&seen));
+        beam.learn(evidence, 0.8);
+    }
+    let after = total_score(&beam);
+    assert!(after >= before + 20, "{before}, then {after}");
+}
+
+#[test]
+fn the_most_absurd_lessons_still_give_a_full_board() {
+    let (puzzle, mut rng) = (official::puzzle(Clues::Five), Xoshiro256PlusPlus::seed_from_u64(4));
+    for _ in 0..6 {
+        let mut lesson = |depth| {
+            let vector = std::array::from_fn(|_| if rng.random() { Lesson::LIMIT } else { -Lesson::LIMIT });
+            features::lesson_of(&vector, depth, 256)
+        };
+        let beam =
+            Beam::new(&puzzle, BeamSettings::default(), valuation::EPOCHS.map(&mut lesson).to_vec(), None).unwrap();
+        assert!(best_score(&puzzle, &run(&beam, 50)) > 0);
+    }
 }

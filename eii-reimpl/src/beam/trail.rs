@@ -1,6 +1,6 @@
 //! The moves that led to the beam's states, kept only for states that still have descendants.
 
-use super::state::{MoveId, STAGE, State};
+use super::state::{MoveId, STAGE, State, members};
 
 /// A state at the end of a past stage.
 struct Link {
@@ -29,10 +29,7 @@ impl Marks {
     }
 
     fn places(&self) -> impl Iterator<Item = u32> + '_ {
-        self.0.iter().zip(0u32..).flat_map(|(&word, nth)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| nth * 64 + rest.trailing_zeros())
-        })
+        members(self.0.iter().copied()).map(|place| place as u32)
     }
 }
 
@@ -64,11 +61,11 @@ impl Trail {
 
     /// Every move that led to a state of the newest layer, which a stage of `steps` made.
     pub fn path_to(&self, state: &State, steps: usize) -> Vec<MoveId> {
-        let mut path: Vec<_> = state.path[..steps].iter().rev().copied().collect();
+        let mut path = state.path[..steps].to_vec();
         let mut ancestor = state.ancestor;
         for (steps, links) in self.layers.iter().rev() {
             let link = &links[links.partition_point(|link| link.index < ancestor)];
-            path.extend(link.path[..*steps].iter().rev());
+            path.extend(&link.path[..*steps]);
             ancestor = link.ancestor;
         }
         path.reverse();

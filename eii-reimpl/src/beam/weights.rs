@@ -1,51 +1,43 @@
-//! Piece weights, which commit the search early to running out the same few colours.
+//! A first guess at weights, which commits the search early to running out the same few colours.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use eii_format::{Colour, GREY, Puzzle, Quad, Side};
+use eii_format::{GREY, Puzzle, Quad, Side};
 
-use super::tally::runs_along_frame;
+use super::state::TALLIES;
+use super::tally::{Label, Tallies, runs_along_frame};
 
-/// A piece's colours, either along the frame or elsewhere.
-fn colours(quad: Quad, along_frame: bool) -> impl Iterator<Item = Colour> {
-    let counts = move |&side: &Side| quad[side] != GREY && runs_along_frame(quad, side) == along_frame;
-    Side::ALL.into_iter().filter(counts).map(move |side| quad[side])
+/// What is worth having placed, and having left open.
+pub struct Weights {
+    pub pieces: [f64; 256],
+    /// By slot.
+    pub open: [f64; TALLIES],
 }
 
-/// A first guess: 1 for each side of the two inner colours that together touch the fewest pieces,
-/// and a half for each side of the two such frame colours.
-pub fn from_colours(puzzle: &Puzzle) -> Vec<f64> {
-    let pieces = puzzle.pieces();
-    let mut weights = vec![0.0; pieces.len()];
-    for (along_frame, weight) in [(false, 1.0), (true, 0.5)] {
-        let all: BTreeSet<Colour> = pieces.iter().flat_map(|&quad| colours(quad, along_frame)).collect();
-        let pairs = all.iter().flat_map(|&first| all.range(first + 1..).map(move |&second| [first, second]));
-        let sides = |quad, pair: [Colour; 2]| colours(quad, along_frame).filter(|colour| pair.contains(colour)).count();
-        if let Some(pair) = pairs.min_by_key(|&pair| pieces.iter().filter(|&&quad| sides(quad, pair) > 0).count()) {
-            weights.iter_mut().zip(pieces).for_each(|(sum, &quad)| *sum += weight * sides(quad, pair) as f64);
+impl Weights {
+    /// 1 for each side of the two inner colours that together touch the fewest pieces, and a half
+    /// for each side of the two such frame colours. An open side counts too, as it calls for another.
+    pub fn from_colours(puzzle: &Puzzle, tallies: &Tallies) -> Weights {
+        let labels = |quad: Quad, along_frame: bool| {
+            let counts = move |&side: &Side| quad[side] != GREY && runs_along_frame(quad, side) == along_frame;
+            Side::ALL.into_iter().filter(counts).map(move |side| tallies.label(quad, side))
+        };
+        let mut weights = Weights { pieces: [0.0; 256], open: [0.0; TALLIES] };
+        for (along_frame, weight) in [(false, 1.0), (true, 0.5)] {
+            let all = puzzle.pieces().iter().flat_map(|&quad| labels(quad, along_frame));
+            let all: BTreeSet<Label> = all.filter(|&label| tallies.slot(label) != 0).collect();
+            let pairs = all.iter().flat_map(|&first| all.range(first + 1..).map(move |&second| [first, second]));
+            let touches = |quad, pair: &[Label; 2]| labels(quad, along_frame).any(|label| pair.contains(&label));
+            let pair = pairs.min_by_key(|pair| puzzle.pieces().iter().filter(|&&quad| touches(quad, pair)).count());
+            pair.into_iter().flatten().for_each(|label| weights.open[usize::from(tallies.slot(label))] = weight);
         }
+        for (sum, &quad) in weights.pieces.iter_mut().zip(puzzle.pieces()) {
+            for side in Side::ALL {
+                // An inward side is counted as open too soon, which this makes up for.
+                let times = if tallies.is_inward(quad, side) { 2.0 } else { 1.0 };
+                *sum += times * weights.open[usize::from(tallies.slot(tallies.label(quad, side)))];
+            }
+        }
+        weights
     }
-    weights
-}
-
-/// Weights learned from outcomes: `left` is how often each piece was still unused when slips began.
-///
-/// A side is worth half the logarithm of its colour's count to the colour term, so a colour that
-/// the search nearly runs out is one whose pieces it should spend first.
-pub fn from_leftovers(puzzle: &Puzzle, old: &[f64], left: &[f64]) -> Vec<f64> {
-    /// How far one round moves the weights.
-    const STEP: f64 = 0.7;
-    let mut weights: Vec<f64> = old.iter().map(|weight| (1.0 - STEP) * weight).collect();
-    for along_frame in [false, true] {
-        let mut sides: BTreeMap<Colour, f64> = BTreeMap::new();
-        for (&quad, left) in puzzle.pieces().iter().zip(left) {
-            colours(quad, along_frame).for_each(|colour| *sides.entry(colour).or_default() += left);
-        }
-        let rarity = |sides: f64| -0.5 * libm::log(sides + 1.5);
-        let usual = rarity(sides.values().sum::<f64>() / sides.len() as f64);
-        for (weight, &quad) in weights.iter_mut().zip(puzzle.pieces()) {
-            *weight += colours(quad, along_frame).map(|colour| STEP * (rarity(sides[&colour]) - usual)).sum::<f64>();
-        }
-    }
-    weights.iter().map(|weight| libm::round(weight.clamp(-5.0, 5.0) * 100.0) / 100.0).collect()
 }

@@ -9,15 +9,21 @@ mod avx512;
 mod expand;
 mod grow;
 mod portable;
+mod value;
 
 use std::fmt;
+use std::mem::MaybeUninit;
+use std::rc::Rc;
 
-use super::moves::{Entry, Row};
+use super::moves::{Entry, Row, Terms};
+use super::outlook::Handover;
 use super::plan::Step;
-use super::state::{PieceSet, State, Value};
+use super::state::{MOVE_IDS, PieceSet, State, TALLIES, Value};
 use super::tally::Tallies;
+use super::valuation::Valuation;
 
 pub(super) use expand::Children;
+pub(super) use grow::LOOKAHEAD_STEP;
 
 /// The most parents that one call takes: few enough to stay in the first-level cache.
 pub(super) const BATCH: usize = 64;
@@ -25,22 +31,54 @@ pub(super) const BATCH: usize = 64;
 /// No child is kept below this, so that every value fits a state.
 pub(super) const LOWEST: Value = i16::MIN as Value + 2048;
 
-/// What moves are worth during one stage.
-pub(super) struct Prices {
+/// What the moves of one step are worth.
+pub(super) struct Prices<'a> {
+    pub valuation: &'a Valuation,
     pub slip: Value,
-    /// By piece: its weight, and what that adds to the value.
-    pub weight: [i16; 256],
-    pub bonus: [i16; 256],
-    /// By the number of fitting pieces, for a cell that may not slip and for one that may.
-    pub by_fits: [[Value; 16]; 2],
-    /// The share of a look-ahead's supply that is taken off, in 256ths.
-    pub supply_share: Value,
+    pub moves: Rc<PricedMoves>,
+    /// What is added to a child's rank, by the handover's other label and the slot of the move's.
+    pub outlook: Rc<Vec<[i16; TALLIES]>>,
+    pub handover: Handover,
     pub first_slip: usize,
+}
+
+/// By move: all that valuing it takes, side by side.
+#[derive(Clone)]
+pub(super) struct PricedMoves {
+    pub exact: [Exact; MOVE_IDS],
+    pub loose: [Loose; MOVE_IDS],
+}
+
+/// A move that matches.
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+pub(super) struct Exact {
+    /// Of the two sides that are not keys.
+    pub terms: Terms<2>,
+    /// What it adds besides the colour term.
+    pub bonus: i16,
+}
+
+/// A move that may slip.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub(super) struct Loose {
+    pub terms: Terms<4>,
+    /// Its slips on pins are paid for in this.
+    pub bonus: i16,
+    /// The labels of its keys, and [`Loose::SLIPS_ON_PIN`].
+    pub keys: u16,
+}
+
+impl Loose {
+    /// No label has its top bit set.
+    pub const SLIPS_ON_PIN: u16 = 1 << 7;
 }
 
 /// Which children of a step are wanted.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rule {
+    /// The least rank to keep.
     pub cut: Value,
     pub most_slips: u8,
     /// What a slipping move is hoped to gain, cost aside, over its parent with both keys met.
@@ -53,22 +91,25 @@ pub(super) struct Rule {
 pub(super) struct Context<'a> {
     pub step: &'a Step,
     pub tallies: &'a Tallies,
-    pub prices: &'a Prices,
+    pub prices: &'a Prices<'a>,
 }
 
 /// A move worth making on a parent.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Child {
     entry: Entry,
-    pub value: Value,
+    value: i16,
+    /// The value and the outlook.
+    rank: i16,
 }
 
 impl Child {
-    /// No usable entry has its top bit set.
-    const SLIPPED: u32 = 1 << 31;
+    pub fn rank(self) -> Value {
+        self.rank.into()
+    }
 
     pub fn slipped(self) -> bool {
-        self.entry.0 & Child::SLIPPED != 0
+        self.entry.0 & Entry::SLIPS != 0
     }
 
     pub fn parent(self) -> usize {
@@ -97,6 +138,14 @@ trait Lanes {
         }
         count
     }
+}
+
+trait Copier {
+    /// Writes each child's state as it would be without a slip or a look-ahead.
+    ///
+    /// # Safety
+    /// The processor has this instruction set, and the children were listed from these parents.
+    unsafe fn make_states(step: &Step, parents: &[State], children: &[Child], out: &mut [MaybeUninit<State>]);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,23 +194,15 @@ impl Kernel {
         }
     }
 
-    /// Appends the children's states to `out`, with their moves at `level` of the path.
-    pub(super) fn grow(
-        self,
-        context: Context,
-        level: usize,
-        parents: &[State],
-        children: &[Child],
-        out: &mut Vec<State>,
-    ) {
-        match self.0 {
-            InstructionSet::Portable => grow::grow(context, level, parents, children, out),
-            // SAFETY: a `Kernel` is only made for an instruction set that the processor has.
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { avx2::grow(context, level, parents, children, out) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => unsafe { avx512::grow(context, level, parents, children, out) },
+    /// Appends the states of children that [`Kernel::expand`] listed from these parents.
+    pub(super) fn grow(self, context: Context, parents: &[State], children: &[Child], out: &mut Vec<State>) {
+        // SAFETY: a `Kernel` is only made for an instruction set that the processor has.
+        unsafe {
+            match self.0 {
+                InstructionSet::Portable => grow::grow::<portable::Portable>(context, parents, children, out),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx2 | InstructionSet::Avx512 => avx2::grow(context, parents, children, out),
+            }
         }
     }
 }

@@ -1,0 +1,203 @@
+//! Learning the value from the beam's own outcomes.
+//!
+//! A value should be the logarithm of a state's chance to lead to the best board. After each stage,
+//! the states that did lead somewhere are compared with those that the value expected to, and a
+//! Newton step moves the lesson until the two agree in every feature.
+
+use eii_constants::Lesson;
+use rand::Rng;
+
+use super::course::Course;
+use super::features::{self, FEATURES, LOOKAHEAD, OPEN, SLIP_COST, Vector};
+use super::kernel::LOOKAHEAD_STEP;
+use super::state::{NAT, SLIPS, State};
+use super::sweep::Sweep;
+use super::tally::Tallies;
+use super::valuation::{EPOCHS, Valuation, epoch_of};
+use crate::search::{Collector, OutOfMemory};
+
+/// The share of a stage's credit that comes from later outcomes, and not from its own values. The
+/// best board alone would be one noisy example a pass.
+const HINDSIGHT: f64 = 0.75;
+
+/// How much less a final board counts for each slip, as a logarithm.
+const FINAL_SLIP: f64 = 3.0;
+
+/// The states of a layer from which its features' means are judged, and their spread.
+const MEAN_SAMPLE: usize = 300;
+const SPREAD_SAMPLE: usize = 8;
+
+/// Holds back the features that hardly vary.
+const RIDGE: f64 = 0.05;
+
+/// What one layer of one pass had to teach.
+pub struct Observation {
+    epoch: usize,
+    /// The mean features of the states that led somewhere, less the expected.
+    surprise: Vector,
+    /// Those of some states, less the expected.
+    deviations: Vec<Vector>,
+}
+
+/// Makes the pass, and looks back on it.
+pub fn observe(sweep: &mut Sweep, course: Course, rng: &mut impl Rng) -> Result<Vec<Observation>, OutOfMemory> {
+    let (plan, mut layers) = (course.plan, Vec::new());
+    sweep.start(course)?;
+    while sweep.done() < plan.steps.len() {
+        let _ = sweep.next_stage(course, plan.steps.len(), &mut Collector::default())?;
+        layers.push((sweep.done(), sweep.states().to_vec()));
+    }
+    let Some((_, mut later)) = layers.pop() else { return Ok(Vec::new()) };
+    let mut credit = chances(&later, |state| -FINAL_SLIP * f64::from(state.slips()));
+    let mut observations = Vec::new();
+    for (done, states) in layers.into_iter().rev() {
+        let mut earned = vec![0.0; states.len()];
+        later.iter().zip(credit).for_each(|(state, credit)| earned[state.ancestor as usize] += credit);
+        let expected = chances(&states, |state| f64::from(state.value) / f64::from(NAT));
+        let epoch = epoch_of(plan.steps[done - 1].depth);
+        let reader = Reader {
+            tallies: &plan.tallies,
+            valuation: &course.valuations[epoch].0,
+            pending: plan.pending_lookaheads(done),
+        };
+        let [found, usual] =
+            [&earned, &expected].map(|chances| reader.mean(&states, &drawn(chances, MEAN_SAMPLE, rng)));
+        let less_usual = |vector: Vector| std::array::from_fn(|at| vector[at] - usual[at]);
+        let deviation = |at: usize| less_usual(reader.mean(&states, &[at]));
+        let deviations = drawn(&expected, SPREAD_SAMPLE, rng).into_iter().map(deviation).collect();
+        observations.push(Observation { epoch, surprise: less_usual(found), deviations });
+        credit =
+            earned.iter().zip(expected).map(|(earned, own)| HINDSIGHT * earned + (1.0 - HINDSIGHT) * own).collect();
+        later = states;
+    }
+    Ok(observations)
+}
+
+/// Chances that add up to 1, from their logarithms.
+fn chances(states: &[State], logarithm: impl Fn(&State) -> f64) -> Vec<f64> {
+    let top = states.iter().map(&logarithm).fold(f64::MIN, f64::max);
+    let odds: Vec<f64> = states.iter().map(|state| libm::exp(logarithm(state) - top)).collect();
+    let total: f64 = odds.iter().sum();
+    odds.into_iter().map(|odds| odds / total).collect()
+}
+
+/// About `count` places, each as often as its chance says.
+fn drawn(chances: &[f64], count: usize, rng: &mut impl Rng) -> Vec<usize> {
+    let (mut owed, mut places) = (rng.random::<f64>(), Vec::new());
+    for (place, chance) in chances.iter().enumerate() {
+        owed += chance * count as f64;
+        while owed >= 1.0 {
+            places.push(place);
+            owed -= 1.0;
+        }
+    }
+    places
+}
+
+/// Reads the features of one layer's states.
+struct Reader<'a> {
+    tallies: &'a Tallies,
+    valuation: &'a Valuation,
+    pending: Vec<u8>,
+}
+
+impl Reader<'_> {
+    fn mean(&self, states: &[State], places: &[usize]) -> Vector {
+        let mut mean = [0.0; FEATURES];
+        let mut by_tally = std::collections::BTreeMap::new();
+        for run in places.chunk_by(|a, b| a == b) {
+            let (state, share) = (&states[run[0]], run.len() as f64 / places.len() as f64);
+            state.unused_pieces().for_each(|piece| mean[piece] -= share);
+            for slot in 1..SLIPS {
+                let Some(counts) = self.tallies.counts[usize::from(state.tally[slot])] else { continue };
+                mean[OPEN + slot - 1] += share * counts.open as f64;
+                by_tally.entry(state.tally[slot]).or_insert((counts, 0.0)).1 += share;
+            }
+            mean[SLIP_COST] -= share * f64::from(state.slips());
+            for &slot in &self.pending {
+                let term = i32::from(state.front[usize::from(slot)] as i8) * LOOKAHEAD_STEP;
+                mean[LOOKAHEAD] += share * f64::from(term) / f64::from(NAT) / self.valuation.lookahead_scale;
+            }
+        }
+        for (counts, share) in by_tally.into_values() {
+            features::shape(counts).for_each(|(place, amount)| mean[place] += share * amount);
+        }
+        mean
+    }
+}
+
+/// Observations added up, by epoch.
+pub struct Evidence(Vec<Sums>);
+
+#[derive(Clone)]
+struct Sums {
+    count: f64,
+    surprise: Vector,
+    /// The lower triangle of the features' covariance.
+    spread: Vec<Vector>,
+}
+
+impl Default for Evidence {
+    fn default() -> Evidence {
+        Evidence(vec![
+            Sums { count: 0.0, surprise: [0.0; FEATURES], spread: vec![[0.0; FEATURES]; FEATURES] };
+            EPOCHS.len()
+        ])
+    }
+}
+
+impl Evidence {
+    pub fn add(&mut self, observation: &Observation) {
+        let sums = &mut self.0[observation.epoch];
+        sums.count += 1.0;
+        sums.surprise.iter_mut().zip(observation.surprise).for_each(|(sum, more)| *sum += more);
+        for deviation in &observation.deviations {
+            for (at, row) in sums.spread.iter_mut().enumerate().filter(|&(at, _)| deviation[at].abs() > 1e-9) {
+                let factor = deviation[at] / observation.deviations.len() as f64;
+                row[..=at].iter_mut().zip(deviation).for_each(|(sum, other)| *sum += factor * other);
+            }
+        }
+    }
+
+    /// The lessons that are `step` of the way from those of the valuations to what the evidence asks for.
+    pub(super) fn lessons<'a>(self, old: impl Iterator<Item = &'a Valuation>, step: f64, pieces: usize) -> Vec<Lesson> {
+        let lesson = |((mut sums, old), depth): ((Sums, &Valuation), usize)| {
+            (0..FEATURES).for_each(|at| sums.spread[at][at] += RIDGE * sums.count.max(1.0));
+            let change = solved(sums.spread, sums.surprise);
+            features::lesson_of(&std::array::from_fn(|at| old.lesson[at] + step * change[at]), depth, pieces)
+        };
+        self.0.into_iter().zip(old).zip(EPOCHS).map(lesson).collect()
+    }
+}
+
+/// Solves a positive definite system, given by its lower triangle, by Cholesky's method. A library's
+/// would order its sums by processor, and lessons must be the same everywhere.
+fn solved(mut matrix: Vec<Vector>, mut right: Vector) -> Vector {
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    for row in 0..FEATURES {
+        for column in 0..=row {
+            let rest = matrix[row][column] - dot(&matrix[row][..column], &matrix[column]);
+            matrix[row][column] = if row == column { rest.max(1e-9).sqrt() } else { rest / matrix[column][column] };
+        }
+        right[row] = (right[row] - dot(&matrix[row][..row], &right)) / matrix[row][row];
+    }
+    for row in (0..FEATURES).rev() {
+        let known: f64 = (row + 1..FEATURES).map(|below| matrix[below][row] * right[below]).sum();
+        right[row] = (right[row] - known) / matrix[row][row];
+    }
+    right
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_system_gives_back_the_vector_that_made_it() {
+        let entry = |row: usize, column: usize| 0.9f64.powi(row.abs_diff(column) as i32);
+        let wanted: Vector = std::array::from_fn(|at| (at % 7) as f64 - 3.0);
+        let right = std::array::from_fn(|row| (0..FEATURES).map(|column| entry(row, column) * wanted[column]).sum());
+        let matrix = (0..FEATURES).map(|row| std::array::from_fn(|column| entry(row, column))).collect();
+        assert!(solved(matrix, right).iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < 1e-6));
+    }
+}
