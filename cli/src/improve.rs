@@ -140,6 +140,7 @@ pub fn run(args: &ImproveArgs, output: Output) -> Result<Answer> {
         if rank(&latest) > rank(&best) {
             best = latest.clone();
             file = Some(folder.boards_path().display().to_string());
+            folder.save_ledger()?;
             folder.save(&[Record {
                 puzzle: Arc::clone(&puzzle),
                 board: best.clone(),

@@ -91,7 +91,6 @@ fn main() -> ExitCode {
     match parse().and_then(run) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
-        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             output::say(format_args!("error: {error:#}"));
             ExitCode::from(2)

@@ -38,7 +38,11 @@ impl Output {
 /// Writes bytes as they are, for output that holds no users' text or has escaped it itself.
 pub fn write_stdout(bytes: &[u8]) -> Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(bytes).and_then(|()| out.flush()).context("cannot write to standard output")
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        // The reader went away, as `head` does. The exit status must still be the command's answer.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
 }
 
 /// A line of progress on standard error. A closed stream must not end a search, so it cannot fail.
@@ -61,11 +65,6 @@ pub fn counted(number: f64) -> String {
         Some((size, unit)) => format!("{:.1} {unit}", number / size),
         None => format!("{number:.0}"),
     }
-}
-
-/// Whether the reader of our output went away, as `head` does.
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// A board, as every JSON result gives it.

@@ -94,6 +94,12 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// What makes one board the best of a file or a folder. Pieces come first, which for full boards
+    /// leaves the score to decide.
+    pub fn rank(&self) -> (usize, u32) {
+        (self.placed, self.score)
+    }
+
     /// Whether the board can be laid with the puzzle's pieces. Clues and pins are reported apart.
     pub fn valid(&self) -> bool {
         self.problems.is_empty()

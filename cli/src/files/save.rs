@@ -22,6 +22,9 @@ impl Overwrite {
         let mut seen = Vec::new();
         for path in paths {
             ensure!(self.force || !path.is_file(), "{} exists; --force replaces it", path.display());
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+            ensure!(!path.is_dir(), "{} is a folder, not a file", path.display());
             ensure!(!seen.contains(&path), "{} is named for two files", path.display());
             seen.push(path);
         }

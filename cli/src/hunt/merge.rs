@@ -71,7 +71,8 @@ impl Merge {
         let own = [Part { path: self.out.clone(), files: board_files(&self.out).unwrap_or_default() }];
         let Some(puzzle) = survey::common_puzzle(&own).or_else(|| survey::common_puzzle(&parts)) else {
             let files = parts.into_iter().flat_map(|part| part.files);
-            problems.extend(files.map(|file| (file, "it holds no sound board".to_owned())));
+            let problem = |file: PathBuf| Some((file.clone(), format!("{:#}", BoardFile::new(file).puzzle().err()?)));
+            problems.extend(files.filter_map(problem));
             let summary = Summary { problems: warn_of(&problems), ..Summary::default() };
             output.result(&summary, "No sound board was found, so nothing was merged.")?;
             return Ok(Answer::No);

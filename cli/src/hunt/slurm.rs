@@ -47,7 +47,7 @@ impl Slurm {
         ensure!(self.memory_per_core >= 64 << 20, "--memory-per-core must be at least 64M");
         let given_seed = self.solve_args()?.seed;
         let (seed, path) = (given_seed.unwrap_or_else(run::random_seed), self.out.join(SCRIPT));
-        self.overwrite.allows([&path])?;
+        self.overwrite.allows(Some(&path).filter(|path| path.exists()))?;
         let script = self.script(given_seed.is_none().then_some(seed))?;
         fs::create_dir_all(&self.out).with_context(|| format!("cannot make the folder {}", self.out.display()))?;
         self.overwrite.save(&path, script.as_bytes())?;

@@ -56,18 +56,28 @@ fn find_below(folder: &Path, levels: usize, parts: &mut Vec<Part>, problems: &mu
     }
 }
 
-/// The puzzle that most of the parts hunt on, or of several the first.
+/// The puzzle that most of the run folders hunt on, else most of the lone files, else the first.
 pub fn common_puzzle(parts: &[Part]) -> Option<Arc<Puzzle>> {
-    let puzzle_of = |part: &Part| part.files.iter().find_map(|file| BoardFile::new(file.clone()).puzzle());
-    let mut votes: Vec<(Hunt, Arc<Puzzle>, usize)> = Vec::new();
-    for puzzle in parts.iter().filter_map(puzzle_of) {
-        let hunt = hunt_on(&puzzle);
-        match votes.iter_mut().find(|(other, ..)| *other == hunt) {
-            Some((.., count)) => *count += 1,
-            None => votes.push((hunt, puzzle, 1)),
+    let mut votes: Vec<(Hunt, Arc<Puzzle>, [usize; 2])> = Vec::new();
+    for Part { path, files } in parts {
+        let Some(mut puzzle) = files.iter().find_map(|file| BoardFile::new(file.clone()).puzzle().ok()) else {
+            continue;
+        };
+        let ledger = Ledger::read(path).ok().flatten();
+        // The boards of `eii improve` keep any clues, and their hunt names none.
+        if let Ok(unpinned) = puzzle.with_pins([])
+            && ledger.as_ref().is_some_and(|ledger| ledger.hunt.puzzle_difference(&hunt_on(&unpinned)).is_none())
+        {
+            puzzle = Arc::new(unpinned);
         }
+        let hunt = hunt_on(&puzzle);
+        let at = votes.iter().position(|(other, ..)| *other == hunt).unwrap_or_else(|| {
+            votes.push((hunt, puzzle, [0; 2]));
+            votes.len() - 1
+        });
+        votes[at].2[usize::from(ledger.is_none_or(|ledger| ledger.stints.is_empty()))] += 1;
     }
-    votes.into_iter().rev().max_by_key(|&(.., count)| count).map(|(_, puzzle, _)| puzzle)
+    votes.into_iter().rev().max_by_key(|&(.., counts)| counts).map(|(_, puzzle, _)| puzzle)
 }
 
 fn hunt_on(puzzle: &Puzzle) -> Hunt {

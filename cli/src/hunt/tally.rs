@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::SystemTime;
 
-use eii_format::Verdict;
 use eii_format::family::Layout;
 use eii_format::formats::eii::Record;
 use eii_reimpl::search::Goal;
@@ -35,11 +34,6 @@ pub struct Credit {
     pub label: String,
 }
 
-/// Pieces come first, which for full boards leaves the score to decide.
-fn rank(verdict: &Verdict) -> (usize, u32) {
-    (verdict.placed, verdict.score)
-}
-
 impl Tally {
     pub fn new() -> Tally {
         let (leaders, credits, first_found) = Default::default();
@@ -55,8 +49,8 @@ impl Tally {
         let credit = self.credits.entry(record.origin.get("finder").unwrap_or(UNNAMED).to_owned());
         let credit = credit.or_default();
         credit.boards += 1;
-        if rank(verdict) > credit.best {
-            (credit.best, credit.label) = (rank(verdict), verdict.label());
+        if verdict.rank() > credit.best {
+            (credit.best, credit.label) = (verdict.rank(), verdict.label());
         }
         if let Some(time) = record.origin.get("found").and_then(|time| humantime::parse_rfc3339(time).ok()) {
             self.first_found.entry(verdict.score).and_modify(|first| *first = time.min(*first)).or_insert(time);
@@ -66,8 +60,8 @@ impl Tally {
     }
 
     fn offer_as_leader(&mut self, record: &Record) {
-        let own = rank(record.board.verdict());
-        let place = self.leaders.partition_point(|(leader, _)| rank(leader.board.verdict()) >= own);
+        let own = record.board.verdict().rank();
+        let place = self.leaders.partition_point(|(leader, _)| leader.board.verdict().rank() >= own);
         if place == LEADERS {
             return;
         }

@@ -14,7 +14,7 @@ use eii_format::{Board, Puzzle};
 
 pub use choices::{ChoiceArgs, format_parser};
 pub use pins::PinArgs;
-pub use source::{Source, read_bytes, read_text, read_within};
+pub use source::{MAX_TEXT_BYTES, Source, read_bytes, read_text, read_within};
 
 /// The puzzle to search, with its pins.
 #[derive(Args, Clone, Debug, Default)]

@@ -42,14 +42,12 @@ impl PinArgs {
             None if own.pins().is_empty() => clues_beside(own, usual, board.as_ref()),
             None => own.pins().to_vec(),
         };
-        let standing = !pins.is_empty();
-        for text in &self.pin {
-            pins.push(Pin::parse(text, own.size()).map_err(Error::msg)?);
-        }
-        let mut puzzle = own.with_pins(pins).with_context(|| match standing {
-            true => "--pin adds to the clues or the file's pins, unless --clues none is given",
-            false => "--pin",
-        })?;
+        let added = self.pin.iter().map(|text| Pin::parse(text, own.size()).map_err(Error::msg));
+        let added = added.collect::<Result<Vec<_>>>()?;
+        own.with_pins(added.clone()).context("--pin")?;
+        pins.extend(added);
+        let mut puzzle =
+            own.with_pins(pins).context("--pin adds to the clues or the file's pins, unless --clues none is given")?;
         if let Some(board) = &board {
             puzzle = pin_board(&puzzle, board).context("--from")?;
         }

@@ -11,7 +11,7 @@ use eii_format::{Board, Puzzle};
 
 use crate::{output, run};
 
-const MAX_TEXT_BYTES: u64 = 4 << 20;
+pub const MAX_TEXT_BYTES: u64 = 4 << 20;
 /// The results of a long hunt outgrow any other file.
 const MAX_EII_BYTES: u64 = 1 << 30;
 
@@ -65,7 +65,7 @@ fn best_in_folder(folder: &Path) -> Result<Record> {
         let text = read_text_or_results(&path)?;
         let records = eii::read(&text).map_err(|error| warn(&error)).into_iter().flatten();
         for record in records.filter_map(|record| record.map_err(|damage| warn(&damage)).ok()) {
-            if best.as_ref().is_none_or(|best| record.board.score() > best.board.score()) {
+            if best.as_ref().is_none_or(|best| record.board.verdict().rank() > best.board.verdict().rank()) {
                 best = Some(record);
             }
         }

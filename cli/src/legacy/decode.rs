@@ -7,15 +7,16 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use eii_format::VerifiedBoard;
 use eii_format::foreign::{self, Survey};
 use eii_format::formats::eii::{self, HeaderError, Origin, Record};
-use eii_format::formats::{self, Format, text};
+use eii_format::formats::{self, Document, Format, text};
 use eii_format::official::{self, Clues};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::files::save::Overwrite;
-use crate::input::{format_parser, read_within};
+use crate::input::{MAX_TEXT_BYTES, format_parser, read_within};
 use crate::output::{self, Answer, BoardFields, Output};
 use crate::{picture, run};
 
@@ -61,6 +62,9 @@ struct Found {
 #[derive(Serialize)]
 struct Unread {
     file: String,
+    /// The format of a file that is known, and is no result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<String>,
     #[serde(flatten)]
     survey: Survey,
 }
@@ -144,8 +148,14 @@ impl Decode {
             }
             print(&format!("{}\n", listed.text.unwrap_or(listed.board.url).trim_end()))?;
         }
-        for Unread { file, survey } in &contents.unread {
-            caption(&format!("{file}: no known layout reads a board: {survey}. The file may be encrypted."))?;
+        for Unread { file, format, survey } in &contents.unread {
+            caption(&match format {
+                Some(format) => {
+                    format!("{file}: this is {format}, and no result; `eii check` and `eii verify` read it.")
+                }
+                None if survey.size == 0 => format!("{file}: it is empty."),
+                None => format!("{file}: no known layout reads a board: {survey}. The file may be encrypted."),
+            })?;
         }
         if contents.boards.is_empty() && contents.unread.is_empty() {
             caption("no whole board")?;
@@ -215,7 +225,7 @@ impl Contents {
                 .push(format!("{file}: records skipped, as their rotations are cut off or make no board: {count}"));
         }
         if reading.boards.is_empty() {
-            self.unread.push(Unread { file: file.clone(), survey: Survey::of(bytes) });
+            return self.try_formats(file, bytes);
         }
         let puzzle = Arc::new(official::puzzle(Clues::None));
         self.boards.extend(reading.boards.into_iter().map(|decoded| Found {
@@ -223,6 +233,28 @@ impl Contents {
             record: Record { puzzle: Arc::clone(&puzzle), board: decoded.board, origin: Origin::default() },
             foreign: Some((decoded.layout, decoded.rotations_stored)),
         }));
+    }
+
+    /// Links and the like are no results, but must not be called encrypted.
+    fn try_formats(&mut self, file: String, bytes: &[u8]) {
+        let text =
+            Some(bytes).filter(|bytes| bytes.len() as u64 <= MAX_TEXT_BYTES).and_then(|bytes| text::decode(bytes).ok());
+        let document = text.and_then(|text| Document::read(&text, &Default::default(), &mut Vec::new()).ok());
+        let proven = document.as_ref().and_then(|document| {
+            let (puzzle, board) = document.board(None, &mut Vec::new()).ok()?;
+            let board =
+                VerifiedBoard::new(&puzzle, board).ok().filter(|board| board.score() >= foreign::LEAST_SCORE)?;
+            Some((Record { puzzle: Arc::new(puzzle), board, origin: Origin::default() }, document.format()))
+        });
+        if let Some((record, format)) = proven {
+            return self.boards.push(Found { file, record, foreign: Some((format.to_string(), true)) });
+        }
+        let known = document.filter(|document| document.puzzle(&mut Vec::new()).is_ok());
+        self.unread.push(Unread {
+            file,
+            format: known.map(|known| known.format().to_string()),
+            survey: Survey::of(bytes),
+        });
     }
 }
 

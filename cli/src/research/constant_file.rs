@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use eii_constants::{Constants, Origin};
 use eii_format::Puzzle;
@@ -26,11 +26,6 @@ impl ConstantFile {
 
     /// Asked before the work is done, so that none is lost.
     pub fn check(&self) -> Result<()> {
-        let folder = self.path().and_then(|path| path.parent()).filter(|folder| !folder.as_os_str().is_empty());
-        if let Some(folder) = folder {
-            ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-        }
-        ensure!(self.path().is_none_or(|path| !path.is_dir()), "--out names a folder, not a file");
         self.overwrite.allows(self.path())
     }
 

@@ -17,6 +17,9 @@ use crate::{input, machine};
 
 /// Small enough that the records of one chunk stay in the cache.
 const CHUNK_BYTES: u64 = 256 << 10;
+
+/// Enough to hold the first line, under the title or the headers of a mail.
+const START_BYTES: u64 = 4096;
 const MOST_THREADS: usize = 8;
 
 /// A file that an editor has saved again, as UTF-16 for one, is read whole.
@@ -66,14 +69,19 @@ impl BoardFile {
         self.path.is_file() && made(&self.path) == self.made
     }
 
-    /// The puzzle of the first sound record.
-    pub fn puzzle(mut self) -> Option<Arc<Puzzle>> {
-        let mut puzzle = None;
-        let _ = self.chunks(|chunk| {
-            puzzle = chunk.read(|records| records.flatten().next()).map(|record| record.puzzle);
+    /// The puzzle of the first sound record, or why there is none.
+    pub fn puzzle(mut self) -> Result<Arc<Puzzle>> {
+        let (mut puzzle, mut skipped) = (None, Skipped::default());
+        self.chunks(|chunk| {
+            puzzle = chunk.read(|records| {
+                records
+                    .filter_map(|record| record.map_err(|damage| skipped.note(damage)).ok())
+                    .map(|record| record.puzzle)
+                    .next()
+            });
             Ok(if puzzle.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        });
-        puzzle
+        })?;
+        puzzle.ok_or_else(|| anyhow::Error::msg(skipped.in_words().unwrap_or_else(|| "it holds no board".to_owned())))
     }
 
     /// Verifies for `puzzle` the boards that were added since the last call. Each goes through
@@ -126,16 +134,17 @@ impl BoardFile {
         }
     }
 
-    /// The file as UTF-8, from the offset on, once its first line is known to be ours.
+    /// The file as UTF-8, from the offset on, once it is known to be ours.
     fn open(&self) -> Result<Box<dyn Read>> {
         let (mut file, mut start) = (File::open(&self.path)?, Vec::new());
-        file.by_ref().take(64).read_to_end(&mut start)?;
+        file.by_ref().take(START_BYTES).read_to_end(&mut start)?;
         if start.starts_with(eii::header().as_bytes()) {
             file.seek(SeekFrom::Start(self.offset))?;
             return Ok(Box::new(file));
         }
         eii::read(&text::decode(&start)?)?;
-        let mut text = Cursor::new(text::decode(&input::read_bytes(&self.path, MOST_RESAVED_BYTES)?)?);
+        let text = text::decode(&input::read_bytes(&self.path, MOST_RESAVED_BYTES)?)?;
+        let mut text = Cursor::new(text.lines().flat_map(|line| [text::unquoted(line), "\n"]).collect::<String>());
         text.set_position(self.offset);
         Ok(Box::new(text))
     }

@@ -43,7 +43,7 @@ pub struct SolveArgs {
     /// The run folder; a second run goes on where the first stopped
     #[arg(long, value_name = "DIR", default_value = "eii-run")]
     pub out: PathBuf,
-    /// Save every board at least this good [default: those within 2 of the best]
+    /// Save every board at least this good, as --target counts [default: those within 2 of the best]
     #[arg(long, value_name = "SCORE")]
     pub keep: Option<u32>,
     /// Run share I of a hunt that N machines split, such as 2/5

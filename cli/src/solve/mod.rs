@@ -19,6 +19,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use eii_format::formats::eii::Origin;
 use eii_format::{Puzzle, official};
+use eii_reimpl::search::Goal;
 
 pub use args::SolveArgs;
 use display::Display;
@@ -46,9 +47,12 @@ fn prepare(args: &SolveArgs) -> Result<(Arc<Puzzle>, Puzzle, Chosen)> {
     let puzzle = Arc::new(args.puzzle.load()?);
     let searched = official::in_official_order(&puzzle).unwrap_or_else(|| (*puzzle).clone());
     let chosen = args.method.prepare(&searched, args.keep)?;
-    let most = puzzle.size().max_score().max(puzzle.size().cells() as u32);
+    let (most, unit) = match chosen.search.method().goal() {
+        Goal::Score => (puzzle.size().max_score(), "edges"),
+        Goal::Placed => (puzzle.size().cells() as u32, "pieces"),
+    };
     for (flag, score) in [("--target", args.target), ("--keep", args.keep)] {
-        ensure!(score.is_none_or(|score| score <= most), "{flag} is past this puzzle's best possible, {most}");
+        ensure!(score.is_none_or(|score| score <= most), "{flag} is past this puzzle's best possible, {most} {unit}");
     }
     Ok((puzzle, searched, chosen))
 }

@@ -5,6 +5,7 @@ mod best_boards;
 mod files;
 mod hunt;
 mod legacy;
+mod pitfalls;
 mod research;
 mod solve;
 mod support;

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::laid::Laid;
-use super::table::{self, unquoted};
+use super::table;
+use super::text::unquoted;
 use super::{Palette, Result};
 use crate::{Board, Pin, Quad, Size, Verdict};
 

@@ -109,7 +109,7 @@ fn choose_record(
     for record in records {
         let Ok(record) = record.map_err(|error| damage.push(error)) else { continue };
         count += 1;
-        let is_best = chosen.as_ref().is_none_or(|best| record.board.score() > best.board.score());
+        let is_best = chosen.as_ref().is_none_or(|best| record.board.verdict().rank() > best.board.verdict().rank());
         if choices.nth.map_or(is_best, |nth| nth.get() == count) {
             chosen = Some(record);
         }

@@ -4,10 +4,14 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::text::unquoted;
 use crate::official;
 use crate::{Board, Pin, Puzzle, Quad, Size, VerifiedBoard};
 
 const MAGIC: &str = "eii-boards";
+
+/// The lines that a title or a mail may put above the first one.
+const MOST_LINES_ABOVE: usize = 40;
 
 /// The newest version of the format, and the one that is written.
 pub const VERSION: u32 = 1;
@@ -145,21 +149,22 @@ pub fn read(text: &str) -> Result<Reader<std::str::Lines<'_>>, HeaderError> {
 
 impl<L: Iterator<Item: AsRef<str>>> Reader<L> {
     pub fn new(mut lines: L) -> Result<Reader<L>, HeaderError> {
-        let (blanks, first) = lines
+        let version_of =
+            |line: &str| unquoted(line.trim_start_matches('\u{feff}')).strip_prefix(MAGIC)?.trim().parse().ok();
+        let first = lines
             .by_ref()
-            .enumerate()
-            .find(|(_, line)| !line.as_ref().trim().is_empty())
-            .ok_or(HeaderError::NotOurs)?;
-        let version = first.as_ref().trim_start_matches('\u{feff}').trim().strip_prefix(MAGIC);
-        match version.and_then(|version| version.trim().parse().ok()) {
-            Some(1..=VERSION) => Ok(Reader { lines, line: blanks + 1, opened: None, last_puzzle: None }),
-            None | Some(0) => Err(HeaderError::NotOurs),
-            Some(newer) => Err(HeaderError::Newer(newer)),
+            .take(MOST_LINES_ABOVE + 1)
+            .zip(1..)
+            .find_map(|(text, line)| Some((version_of(text.as_ref())?, line)));
+        match first {
+            Some((1..=VERSION, line)) => Ok(Reader { lines, line, opened: None, last_puzzle: None }),
+            None | Some((0, _)) => Err(HeaderError::NotOurs),
+            Some((newer, _)) => Err(HeaderError::Newer(newer)),
         }
     }
 
     fn record(&mut self, lines: &[L::Item], sum: &str) -> Result<Record, String> {
-        let lines = lines.iter().map(|line| line.as_ref().trim());
+        let lines = lines.iter().map(|line| unquoted(line.as_ref()));
         if u32::from_str_radix(sum, 16) != Ok(checksum(lines.clone())) {
             return Err("its checksum is wrong".to_owned());
         }
@@ -219,7 +224,7 @@ impl<L: Iterator<Item: AsRef<str>>> Iterator for Reader<L> {
         let mut body = Vec::new();
         while let Some(owned) = self.lines.next() {
             self.line += 1;
-            let text = owned.as_ref().trim();
+            let text = unquoted(owned.as_ref());
             if text == "board" {
                 if let Some(line) = self.opened.replace(self.line) {
                     return Some(Err(Damage::Torn { line }));

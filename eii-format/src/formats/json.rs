@@ -6,23 +6,34 @@ use super::content::Content;
 use super::laid::Laid;
 use super::numbered::{Entry, Numbered, Place, Zero};
 use super::pieces::{Listed, PieceList};
+use super::text::unquoted;
 use super::{Format, FormatError, Result, bucas, hints, table};
 use crate::{Board, GREY, MAX_PIECES, Pin, Puzzle, Size, Verdict};
 
 /// The JSON value of a text that is meant as one.
 pub fn parse(text: &str) -> Result<Option<Value>> {
     // An object may be quoted, fenced or under a comment. Blank lines keep the others' numbers.
-    let lines: Vec<_> = text.lines().map(table::unquoted).collect();
-    let start = lines.iter().position(|line| line.starts_with(['{', '['])).unwrap_or(0);
+    let lines: Vec<_> = text.lines().map(unquoted).collect();
+    let start = lines.iter().position(|line| line.starts_with('{') || opens_list(line)).unwrap_or(0);
     let end = lines.iter().rposition(|line| line.ends_with('}')).map_or(lines.len(), |last| last + 1).max(start);
     let object = "\n".repeat(start) + &lines[start..end].join("\n");
     if object.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}', '/'])) {
         return serde_json::from_str(&object).map_err(|error| FormatError(format!("this is not valid JSON: {error}")));
     }
     // A list of lists may stand in a line of Python.
-    let list = text.find('[').zip(text.rfind(']')).and_then(|(start, end)| text.get(start..=end));
+    let list = text
+        .match_indices('[')
+        .map(|(at, _)| at)
+        .find(|&at| opens_list(&text[at..]))
+        .zip(text.rfind(']'))
+        .and_then(|(start, end)| text.get(start..=end));
     let list = list.and_then(|list| serde_json::from_str::<Value>(list).ok());
     Ok(list.filter(|list| list[0].is_array() || list[0].is_object()))
+}
+
+/// Whether a list of lists or of objects may start here, as it does not in a subject like `[E2] my board`.
+fn opens_list(text: &str) -> bool {
+    text.strip_prefix('[').is_some_and(|rest| rest.trim_start().chars().next().is_none_or(|next| "[{".contains(next)))
 }
 
 pub fn read(value: &Value) -> Result<(Format, Content)> {

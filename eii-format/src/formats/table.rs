@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::text::unquoted;
 use super::{FormatError, Result, SideOrder};
 use crate::Size;
 
@@ -55,11 +56,6 @@ pub fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }
-}
-
-/// A line without the marks by which mail quotes it.
-pub fn unquoted(line: &str) -> &str {
-    line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end()
 }
 
 pub fn rows(text: &str) -> Vec<Row<'_>> {

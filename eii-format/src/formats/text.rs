@@ -34,6 +34,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, TextError> {
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").chars().filter_map(plain).collect())
 }
 
+/// A line without the marks by which mail quotes it.
+pub fn unquoted(line: &str) -> &str {
+    line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end()
+}
+
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
     char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()

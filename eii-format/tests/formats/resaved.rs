@@ -27,7 +27,8 @@ fn saved_again(format: Format, text: &str) -> Vec<(&'static str, Vec<u8>)> {
     ];
     let is_link = matches!(format, Format::Bucas | Format::DevLink);
     let is_json = text.starts_with(['{', '[']);
-    if format != Format::Eii && !is_json {
+    texts.push(("subject", format!("[E2] my board\n\n{text}")));
+    if !is_json {
         texts.push(("title", format!("Eternity II, 16 x 16, saved 2024-03-01\nPage 1/2\n\n{text}")));
         texts.push(("comment", format!("# from Ann's page\n{text}")));
         texts.push((
@@ -35,7 +36,7 @@ fn saved_again(format: Format, text: &str) -> Vec<(&'static str, Vec<u8>)> {
             format!("Ann <ann@example.org> wrote:\n{}\nThanks\nBo\n", each_line(text, |_, line| format!("> {line}"))),
         ));
     }
-    if text.starts_with('{') {
+    if text.starts_with('{') || format == Format::Eii {
         texts.push(("fenced", format!("// mine\n```json\n{text}```\n")));
         texts.push(("quoted", each_line(text, |_, line| format!("> {line}"))));
     }

@@ -1,7 +1,7 @@
 //! The independent choices that make one backtracker differ from another.
 
 use eii_constants::Restarts;
-use eii_format::Colour;
+use eii_format::{Colour, MAX_COLOUR, MAX_PIECES};
 use serde::{Deserialize, Serialize};
 
 use super::{Corner, Path, ValueOrder};
@@ -143,20 +143,34 @@ impl Choices {
             if !budget.opens.is_sorted() {
                 return Err("breaks.opens must not fall".to_owned());
             }
+            if budget.opens.last().is_some_and(|&depth| depth > MAX_PIECES) {
+                return Err(format!("breaks.opens must be depths of at most {MAX_PIECES}"));
+            }
             if !(1..=2).contains(&budget.per_piece) {
                 return Err("breaks.per_piece must be 1 or 2".to_owned());
             }
         }
         for prune in &self.pruning {
-            if let Prune::ColourQuota { points, .. } = prune
-                && !points.is_sorted_by(|a, b| a.0 <= b.0 && a.1 <= b.1)
-            {
+            let Prune::ColourQuota { colours, points } = prune else { continue };
+            check_colours(colours)?;
+            if !points.is_sorted_by(|a, b| a.0 <= b.0 && a.1 <= b.1) {
                 return Err("the points of a colour quota must not fall".to_owned());
             }
+            if let Some((depth, sides)) = points.iter().find(|&&(depth, sides)| sides.div_ceil(4) > depth) {
+                return Err(format!("a colour quota asks for {sides} sides of {depth} pieces"));
+            }
+        }
+        if let ValueOrder::Colours(colours) = &self.values {
+            check_colours(colours)?;
         }
         match &self.restarts {
             RestartPolicy::Rules(rules) => rules.check().map_err(|error| format!("restarts.{error}")),
             _ => Ok(()),
         }
     }
+}
+
+fn check_colours(colours: &[Colour]) -> Result<(), String> {
+    let unknown = colours.iter().find(|colour| !(1..=MAX_COLOUR).contains(colour));
+    unknown.map_or(Ok(()), |colour| Err(format!("there is no colour {colour}: they run from 1 to {MAX_COLOUR}")))
 }

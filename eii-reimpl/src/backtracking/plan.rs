@@ -48,6 +48,10 @@ impl Plan {
     pub fn new(puzzle: &Puzzle, choices: &Choices, constants: &Constants) -> Result<Plan, PlanError> {
         choices.check().map_err(PlanError)?;
         constants.check().map_err(|error| PlanError(error.to_string()))?;
+        let quota = constants.quota.iter().filter(|_| choices.pruning.contains(&Prune::Quota));
+        if let Some((depth, count)) = quota.flat_map(|quota| &quota.points).find(|(depth, count)| count > depth) {
+            return Err(PlanError(format!("quota.points: {count} pieces cannot be among the first {depth}")));
+        }
         let mut reader = Reader::new(constants, puzzle);
         let path = reader.path(&choices.path)?;
         let (budget, ending) = reader.slips(choices, &path)?;

@@ -20,7 +20,7 @@ use serde_json::json;
 
 use self::results::{Key, Results, Run};
 use super::parallel::{Threads, progress_bar};
-use crate::input::{PinArgs, Source};
+use crate::input::{ChoiceArgs, PinArgs, Source};
 use crate::methods::{self, MethodFiles};
 use crate::output::{self, Answer, Output};
 use crate::{interrupt, quantity};
@@ -48,7 +48,7 @@ pub struct Study {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     seeds: u16,
     /// The time of one run [default: 2s, or no limit with --nodes]
-    #[arg(long, value_parser = humantime::parse_duration)]
+    #[arg(long, value_parser = quantity::duration)]
     time: Option<Duration>,
     /// The nodes of one run, which gives the same results anywhere
     #[arg(long, value_name = "N", value_parser = quantity::count)]
@@ -63,6 +63,8 @@ pub struct Study {
     files: MethodFiles,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    choices: ChoiceArgs,
 }
 
 struct Instance {
@@ -150,11 +152,14 @@ impl Study {
     }
 
     fn instances(&self) -> Result<Vec<Instance>> {
-        let choices = Choices::default();
+        let choices = self.choices.choices();
         let mut puzzles = Vec::new();
         for path in &self.puzzles {
             let file = Source::open(path, &choices)?.puzzle()?;
-            puzzles.push((path.display().to_string(), self.pins.apply(&file, Clues::Five, &choices)?));
+            puzzles.push((
+                path.display().to_string(),
+                self.pins.apply(&file, Clues::Five, &Choices { format: None, ..choices.clone() })?,
+            ));
         }
         if puzzles.is_empty() && (self.pins.clues.is_some() || self.pins.from.is_some() || !self.pins.pin.is_empty()) {
             let file = official::puzzle(Clues::None).into();
