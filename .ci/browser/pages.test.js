@@ -194,7 +194,12 @@ test("a page of another site is refused", async (context) => {
   await page.goto(`http://127.0.0.1:${Object(other.address()).port}/`);
   const session = await page.context().newCDPSession(page);
   await session.send("Network.enable");
-  const answer = new Promise((resolve) => session.once("Network.responseReceivedExtraInfo", resolve));
+  // The other site's own icon may be answered first; only the program sends a content policy.
+  const answer = new Promise((resolve) =>
+    session.on("Network.responseReceivedExtraInfo", (info) => {
+      if ("content-security-policy" in info.headers) resolve(info);
+    }),
+  );
   await page.evaluate((to) => fetch(to, { method: "POST", body: "{}" }).catch(() => {}), `${url}api/orders`);
   assert.equal(Object(await answer).statusCode, 403);
   await page.close();

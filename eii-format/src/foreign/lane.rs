@@ -9,6 +9,9 @@ use super::source::Numbers;
 /// The most cells that a board may leave empty.
 const MOST_EMPTY: usize = 32;
 
+/// The slots at the end of a stretch that are searched for a repeat first.
+const LOOK_BACK: usize = 64;
+
 /// Where in a number the piece (or, piece by piece, its cell) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
@@ -139,17 +142,32 @@ impl<'a> Lane<'a> {
 
     /// Hands each stretch of 256 different ids to `visit`, as a lane that starts with it, for as
     /// long as `visit` answers true.
-    pub fn visit_boards(&self, mut visit: impl FnMut(Lane<'a>) -> bool) {
+    pub fn visit_boards(&self, visit: impl FnMut(Lane<'a>) -> bool) {
+        // The search through the masks reads only such fields, and takes nearly all the time.
+        let (Numbers::Bits(bytes, unit), Field::Above { bits, carry }) = (self.numbers, self.field) else {
+            return self.scan(|slot| self.filled(slot), visit);
+        };
+        let (bytes, unit, lane) = (&bytes[..], *unit, *self);
+        let filled = move |slot: usize| {
+            let number = unit.read(bytes, lane.start + slot * lane.pitch);
+            (!lane.is_blank(number)).then_some(usize::from((number.wrapping_add(carry) >> bits) as u8))
+        };
+        self.scan(filled, visit);
+    }
+
+    #[inline(never)]
+    fn scan(&self, filled: impl Fn(usize) -> Option<usize> + Copy, mut visit: impl FnMut(Lane<'a>) -> bool) {
         let (slots, mut first) = (self.slots(), 0);
         while first + CELLS <= slots {
-            if let Some(obstacle) = self.obstacle_near_end(first) {
+            if let Some(obstacle) = Lane::obstacle_near_end(filled, first) {
                 first = obstacle + 1;
                 continue;
             }
-            // One pass settles the next 257 starts, which keeps the worst case linear.
+            // Going on for as long as repeats are far apart reads each slot only once.
             let (mut after_last, mut clear_from, mut blanks) = ([0; 256], first, Vec::new());
-            for slot in first..slots.min(first + 2 * CELLS) {
-                let clash = match self.filled(slot) {
+            let mut next_first = slots;
+            for slot in first..slots {
+                let clash = match filled(slot) {
                     Some(id) => std::mem::replace(&mut after_last[id], slot + 1),
                     None => {
                         blanks.push(slot + 1);
@@ -162,18 +180,22 @@ impl<'a> Lane<'a> {
                 {
                     return;
                 }
+                if slot >= first + CELLS && slot < clear_from + LOOK_BACK / 2 {
+                    next_first = clear_from;
+                    break;
+                }
             }
-            first += CELLS + 1;
+            first = next_first;
         }
     }
 
     /// A slot that no board from `first` on can hold. In noise an id repeats within about twenty,
     /// so looking back from the end of the stretch skips most of the stream.
-    fn obstacle_near_end(&self, first: usize) -> Option<usize> {
+    fn obstacle_near_end(filled: impl Fn(usize) -> Option<usize>, first: usize) -> Option<usize> {
         let (mut seen, mut blanks, mut slot) = ([false; 256], 0, first + CELLS);
-        while slot > first + CELLS - 64 {
+        while slot > first + CELLS - LOOK_BACK {
             slot -= 1;
-            match self.filled(slot) {
+            match filled(slot) {
                 Some(id) if seen[id] => return Some(slot),
                 Some(id) => seen[id] = true,
                 None if blanks == MOST_EMPTY => return Some(slot),
