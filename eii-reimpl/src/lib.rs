@@ -3,5 +3,6 @@
 
 pub mod backtracking;
 pub mod beam;
+mod bits;
 pub mod colour_value;
 pub mod search;

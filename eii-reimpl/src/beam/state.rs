@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::bits::members;
+
 /// Values are logarithms of counts in fixed point, so that every processor ranks states alike.
 pub type Value = i32;
 
@@ -58,12 +60,4 @@ impl State {
 
 pub fn insert(set: &mut PieceSet, piece: usize) {
     set[piece / 64] |= 1 << (piece % 64);
-}
-
-/// The places of the bits that are set.
-pub fn members(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
-    words.into_iter().enumerate().flat_map(|(nth, word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| nth * 64 + rest.trailing_zeros() as usize)
-    })
 }

@@ -30,8 +30,7 @@ pub struct Sweep {
     /// The steps made, and how many of them the stage that made `layer` took.
     done: usize,
     last_stage: usize,
-    /// The epoch that `layer` is valued in, and its best value.
-    epoch: usize,
+    /// The best value in `layer`.
     best: Value,
 }
 
@@ -39,14 +38,13 @@ impl Sweep {
     pub fn new(kernel: Kernel) -> Sweep {
         let (layer, next, marks, trail) = Default::default();
         let (pilot, buffers) = (Pilot::new(), Buffers::new());
-        Sweep { kernel, layer, next, pilot, buffers, marks, trail, done: 0, last_stage: 0, epoch: 0, best: 0 }
+        Sweep { kernel, layer, next, pilot, buffers, marks, trail, done: 0, last_stage: 0, best: 0 }
     }
 
     pub fn start(&mut self, course: Course) -> Result<(), OutOfMemory> {
         self.layer.reset(capacity(course.width))?;
         self.layer.extend(&[course.plan.root]);
         (self.trail, self.done, self.last_stage, self.best) = Default::default();
-        self.epoch = course.plan.steps.first().map_or(0, |step| epoch_of(step.depth));
         Ok(())
     }
 
@@ -103,8 +101,9 @@ impl Sweep {
     fn stage(&mut self, course: Course, length: usize, careful: bool, sink: &mut dyn Sink) -> ControlFlow<(), bool> {
         let steps = &course.plan.steps[self.done..][..length];
         let (epoch, parents) = (epoch_of(steps[0].depth), self.layer.states());
-        let revaluations = &course.valuations[self.epoch + 1..=epoch];
-        let dearer_slip = course.slip(epoch) - course.slip(self.epoch);
+        let valued_in = epoch_of(course.plan.steps[self.done.saturating_sub(1)].depth);
+        let revaluations = &course.valuations[valued_in + 1..=epoch];
+        let dearer_slip = course.slip(epoch) - course.slip(valued_in);
         let gain = |state: &State| {
             let gains = revaluations.iter().map(|(_, revaluation)| revaluation.of(state));
             gains.sum::<Value>() - dearer_slip * Value::from(state.slips())
@@ -163,7 +162,7 @@ impl Sweep {
         }
         self.trail.push(parents, self.last_stage, &mut self.marks);
         std::mem::swap(&mut self.layer, &mut self.next);
-        (self.done, self.last_stage, self.epoch, self.best) = (self.done + length, length, epoch, best);
+        (self.done, self.last_stage, self.best) = (self.done + length, length, best);
         ControlFlow::Continue(true)
     }
 }

@@ -1,6 +1,7 @@
 //! The moves that led to the beam's states, kept only for states that still have descendants.
 
-use super::state::{MoveId, STAGE, State, members};
+use super::state::{MoveId, STAGE, State};
+use crate::bits::members;
 
 /// A state at the end of a past stage.
 struct Link {

@@ -6,6 +6,7 @@ use eii_format::{MAX_PIECES, Quad, Side};
 use crate::backtracking::moves::{MOVES, Move, on_frame};
 use crate::backtracking::plan::Plan;
 use crate::backtracking::{Path, Propagator};
+use crate::bits::bits;
 
 const WORDS: usize = MOVES / 64;
 
@@ -42,11 +43,6 @@ impl MoveSet {
     fn moves(self) -> impl Iterator<Item = Move> {
         (0..WORDS).flat_map(move |word| bits(self.0[word]).map(move |bit| Move((64 * word + bit) as u16)))
     }
-}
-
-fn bits(word: u64) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 #[derive(Clone, Copy)]
