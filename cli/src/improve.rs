@@ -14,6 +14,7 @@ use eii_reimpl::beam::BeamEngine;
 use eii_reimpl::search::{Sink, Unit};
 use serde_json::json;
 
+use crate::gpu::{self, CardChoice};
 use crate::input::BoardArgs;
 use crate::methods::MethodFiles;
 use crate::output::{self, Answer, BoardFields, Output};
@@ -48,6 +49,11 @@ pub struct ImproveArgs {
     seed: Option<u64>,
     #[command(flatten)]
     threads: Threads,
+    /// What does the regrowing
+    #[arg(long, value_name = "NAME", default_value = "beam", value_parser = ["beam", gpu::METHOD])]
+    method: String,
+    #[command(flatten)]
+    card: CardChoice,
     #[command(flatten)]
     files: MethodFiles,
     /// The folder for the better boards
@@ -106,29 +112,35 @@ pub fn run(args: &ImproveArgs, output: Output) -> Result<Answer> {
     let target = args.target.unwrap_or(puzzle.size().max_score());
     ensure!(target <= puzzle.size().max_score(), "--target is past this puzzle's best possible");
     let searched = official::in_official_order(&puzzle).unwrap_or_else(|| (*puzzle).clone());
-    let prepared = args.files.beam(&searched)?;
+    let mut prepared = args.files.beam(&searched)?;
     let time = args.time.map_or(args.nodes.is_none().then_some(DEFAULT_TIME), |limit| limit.0);
     // Enough tries to have been through the likely cuts.
     let affordable = [time.map(|time| time.as_millis().min(1 << 40) as u64 * 4), args.nodes.map(|nodes| nodes / 4000)];
     let width = args.width.unwrap_or(affordable.into_iter().flatten().fold(100_000, u64::min).max(100));
-    machine::ensure_room_for_beams(width, args.threads.count())?;
+    let card = args.card.is_for(&args.method)?.then(|| args.card.attach(&mut prepared.method)).transpose()?;
+    let threads = if card.is_some() { args.threads.or(gpu::THREADS) } else { args.threads };
+    match &card {
+        Some(card) => card.ensure_room(width, None, threads.count())?,
+        None => machine::ensure_room_for_beams(width, threads.count())?,
+    }
     let seed = args.seed.unwrap_or_else(run::random_seed);
     // Boards with any clues may share the folder, so its hunt names none.
     let mut folder = RunFolder::open(&args.out, &Hunt::new(&searched.with_pins([])?, "improve", "any"))?;
     let origin = Origin::default().with("method", "improve").with("constants", &prepared.constants);
     let origin = origin.with("seed", seed).with("width", width).with("from", start.verdict().label());
+    let origin = card.iter().fold(origin, |origin, card| origin.with("gpu", &card.name));
 
     interrupt::catch();
     output::say(format_args!("Improving {}, seed {seed}", start.verdict().label()));
     let budget = Budget { began: Instant::now(), time, nodes: AtomicU64::new(0) };
     let rank = |board: &VerifiedBoard| (board.score(), board.verdict().placed, board.verdict().clues_kept());
     let (mut best, mut latest, mut file, mut tries) = (start.clone(), start.clone(), None, 0);
-    let round = args.threads.count().next_multiple_of(ROUND);
+    let round = threads.count().next_multiple_of(ROUND);
     while best.score() < target
         && !budget.must_stop()
         && args.nodes.is_none_or(|most| budget.nodes.load(Relaxed).max(tries) < most)
     {
-        let regrown = args.threads.map(round, |nth| {
+        let regrown = threads.map(round, |nth| {
             let mut rng = Unit { seed, index: tries + nth as u64, width: 0, nodes: 0 }.rng();
             BeamEngine::new(&prepared.method).regrow(latest.board(), width as usize, &mut rng, &mut &budget)
         });

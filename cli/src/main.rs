@@ -2,6 +2,7 @@
 
 mod bench;
 mod files;
+mod gpu;
 mod hunt;
 mod improve;
 mod input;

@@ -86,13 +86,17 @@ pub trait Method: Send + Sync {
 
 /// The working memory of one thread.
 pub trait Engine {
-    fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, OutOfMemory>;
+    fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, Failure>;
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the system refused {} MiB of memory for the search", bytes >> 20)]
-pub struct OutOfMemory {
-    pub bytes: usize,
+/// Why a unit could not go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    #[error("the system refused {} MiB of memory for the search", bytes >> 20)]
+    OutOfMemory { bytes: usize },
+    #[error("the GPU failed: {0}")]
+    Gpu(String),
 }
 
 /// A sink that keeps everything and never stops the engine.

@@ -171,7 +171,7 @@ impl<'a> View<'a> {
         }
         let row = self.puzzle.size().width();
         let name = |(&method, nodes): (&&str, &Vec<u64>)| match method {
-            "beam" => method.to_owned(),
+            "beam" | crate::gpu::METHOD => method.to_owned(),
             _ => format!("{method}, peak at {}", smoothed_peak(nodes, row)),
         };
         let names: Vec<_> = by_method.iter().map(name).collect();

@@ -20,6 +20,11 @@ impl Threads {
         self.threads.unwrap_or_else(machine::cores)
     }
 
+    /// The number asked for, or else this one.
+    pub fn or(self, usual: usize) -> Threads {
+        Threads { threads: self.threads.or(Some(usual)) }
+    }
+
     /// The results in the order of the jobs, whichever thread ran them.
     pub fn map<T: Send>(self, jobs: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
         let next = AtomicUsize::new(0);

@@ -15,8 +15,8 @@ const FILE: &str = "hunt.json";
 const VERSION: u64 = 1;
 const MOST_BYTES: u64 = 256 << 20;
 
-/// Far past what any core does in a second, and any stint in its life.
-const MOST_NODES_A_SECOND: f64 = 1e10;
+/// Far past what any thread does in a second, even with a GPU, and any stint in its life.
+const MOST_NODES_A_SECOND: f64 = 1e12;
 const MOST_CORE_SECONDS: f64 = 1e12;
 
 /// The label of constants that came with the program.

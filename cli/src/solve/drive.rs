@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use eii_reimpl::search::{Method, UnitEnd, add_counts};
+use eii_reimpl::search::{Failure, Method, UnitEnd, add_counts};
 use serde::Serialize;
 
 use super::display::Display;
@@ -111,7 +111,10 @@ impl Drive<'_> {
                         Ok(record) => records.extend(record),
                         Err(error) => failure = Err(error),
                     },
-                    Event::Ended(Err(error)) => failure = Err(error).context("lower --width, --memory or --threads"),
+                    Event::Ended(Err(error @ Failure::OutOfMemory { .. })) => {
+                        failure = Err(error).context("lower --width, --memory or --threads")
+                    }
+                    Event::Ended(Err(error)) => failure = Err(error.into()),
                     Event::Ended(Ok(UnitEnd::Exhausted)) => stop = stop.or(Some(Stop::Exhausted)),
                     Event::Ended(Ok(UnitEnd::Stopped)) => {}
                     Event::Ended(Ok(UnitEnd::Finished)) => units = units.max(place + 1),

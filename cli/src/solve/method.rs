@@ -4,13 +4,14 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use eii_format::Puzzle;
 use eii_reimpl::beam::{Beam, Kernel};
-use eii_reimpl::search::Method;
+use eii_reimpl::search::{Goal, Method};
 
+use crate::gpu::CardChoice;
 use crate::methods::{MethodFiles, Prepared};
 
 #[derive(Args, Clone, Debug)]
 pub struct MethodFlags {
-    /// beam, eii, clean, flawless, blackwood, or any other backtracker of `eii study --list`
+    /// beam, gpu-beam, eii, clean, flawless, blackwood, or any other backtracker of `eii study --list`
     #[arg(long, value_name = "NAME", default_value = "beam")]
     pub method: String,
     #[command(flatten)]
@@ -18,18 +19,22 @@ pub struct MethodFlags {
     /// The beam's inner loops: portable, avx2 or avx512; all give the same boards [default: the fastest here]
     #[arg(long, value_name = "NAME")]
     pub kernel: Option<Kernel>,
+    #[command(flatten)]
+    pub card: CardChoice,
 }
 
 pub enum Search {
     Beam(Box<Beam>),
+    /// A card is opened only for a run, as the flags may be checked on a machine that has none.
+    GpuBeam(Box<Beam>),
     Backtracker(Box<dyn Method>),
 }
 
 impl Search {
-    pub fn method(&self) -> &dyn Method {
+    pub fn goal(&self) -> Goal {
         match self {
-            Search::Beam(beam) => &**beam,
-            Search::Backtracker(method) => &**method,
+            Search::Beam(beam) | Search::GpuBeam(beam) => beam.goal(),
+            Search::Backtracker(method) => method.goal(),
         }
     }
 }
@@ -45,8 +50,9 @@ pub struct Chosen {
 
 impl MethodFlags {
     pub fn prepare(&self, puzzle: &Puzzle, keep: Option<u32>) -> Result<Chosen> {
-        if self.method != "beam" {
-            ensure!(self.kernel.is_none(), "--kernel is for the beam");
+        let on_gpu = self.card.is_for(&self.method)?;
+        ensure!(self.kernel.is_none() || self.method == "beam", "--kernel is for --method beam");
+        if self.method != "beam" && !on_gpu {
             let Prepared { method, constants, notes } = self.files.backtracker(&self.method, puzzle)?;
             return Ok(Chosen {
                 search: Search::Backtracker(Box::new(method)),
@@ -58,6 +64,7 @@ impl MethodFlags {
         let Prepared { method: mut beam, constants, notes } = self.files.beam(puzzle)?;
         beam.kernel = self.kernel.unwrap_or(beam.kernel);
         beam.keep = keep;
-        Ok(Chosen { search: Search::Beam(Box::new(beam)), name: self.method.clone(), constants, notes })
+        let search = if on_gpu { Search::GpuBeam(Box::new(beam)) } else { Search::Beam(Box::new(beam)) };
+        Ok(Chosen { search, name: self.method.clone(), constants, notes })
     }
 }

@@ -27,13 +27,14 @@ use drive::Drive;
 use keeper::Keeper;
 pub use keeper::{MARGIN, MOST_OF_A_SCORE};
 use method::{Chosen, Search};
+use resources::Fitted;
+use schedule::Schedule;
 pub use schedule::Shard;
-use schedule::{Schedule, Sizing};
 use series::Series;
 
+use crate::interrupt;
 use crate::output::{self, Answer, Output};
 use crate::run::{Collection, Hunt, RunFolder};
-use crate::{interrupt, machine};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
@@ -47,7 +48,7 @@ fn prepare(args: &SolveArgs) -> Result<(Arc<Puzzle>, Puzzle, Chosen)> {
     let puzzle = Arc::new(args.puzzle.load()?);
     let searched = official::in_official_order(&puzzle).unwrap_or_else(|| (*puzzle).clone());
     let chosen = args.method.prepare(&searched, args.keep)?;
-    let (most, unit) = match chosen.search.method().goal() {
+    let (most, unit) = match chosen.search.goal() {
         Goal::Score => (puzzle.size().max_score(), "edges"),
         Goal::Placed => (puzzle.size().cells() as u32, "pieces"),
     };
@@ -59,20 +60,16 @@ fn prepare(args: &SolveArgs) -> Result<(Arc<Puzzle>, Puzzle, Chosen)> {
 
 pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
     let (puzzle, searched, chosen) = prepare(args)?;
-    let method = chosen.search.method();
     let is_finite = args.nodes.is_some() || args.unit.is_some();
     let time_budget = args.time.map_or((!is_finite).then_some(DEFAULT_TIME), |limit| limit.0);
-    let threads = if args.unit.is_some() { 1 } else { args.threads.unwrap_or_else(machine::cores) };
-    let (threads, sizing, curve_row) = match &chosen.search {
-        Search::Beam(beam) => {
-            ensure!(args.unit.is_none() || args.width.is_some(), "--unit needs the --width that the board records");
-            let (threads, sizing) = resources::fit_beam(args, beam, time_budget, threads)?;
-            (threads, sizing, None)
-        }
-        Search::Backtracker(method) => {
-            ensure!(args.width.is_none(), "--width is for the beam, and {} has none", chosen.name);
-            (threads, Sizing::Nodes(method.unit_nodes().unwrap_or(u64::MAX)), Some(puzzle.size().width()))
-        }
+    let curve_row = matches!(chosen.search, Search::Backtracker(_)).then_some(puzzle.size().width());
+    ensure!(args.width.is_none() || curve_row.is_none(), "--width is for the beam, and {} has none", chosen.name);
+    let needs_width = args.unit.is_some() && curve_row.is_none();
+    ensure!(!needs_width || args.width.is_some(), "--unit needs the --width that the board records");
+    let Fitted { method, threads, sizing, card } = match chosen.search {
+        Search::Beam(beam) => resources::fit_beam(args, beam, time_budget)?,
+        Search::GpuBeam(beam) => resources::fit_gpu_beam(args, beam)?,
+        Search::Backtracker(method) => resources::fit_backtracker(args, method),
     };
 
     interrupt::catch();
@@ -94,6 +91,7 @@ pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
     })?;
     let origin = Origin::default().with("method", &chosen.name).with("constants", &chosen.constants);
     let origin = earlier.finder.iter().fold(origin, |origin, finder| origin.with("finder", finder));
+    let origin = card.iter().fold(origin, |origin, card| origin.with("gpu", card));
     let origin = origin.with("program", concat!("eii ", env!("CARGO_PKG_VERSION"))).with("seed", seed);
 
     let pins = match puzzle.pins().len() {
@@ -106,6 +104,7 @@ pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
         puzzle.size(),
         chosen.name
     ));
+    card.iter().for_each(|card| output::say(format_args!("  on {card}")));
     chosen.notes.iter().for_each(|note| output::say(format_args!("  {note}")));
     if earlier.units > 0 {
         output::say(format_args!("Going on after {} units in {}", earlier.units, args.out.display()));
@@ -116,6 +115,6 @@ pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
     let display = Display::new(curve_row, &collection);
     let mut keeper = Keeper { folder, collection, puzzle, goal, keep: args.keep, origin, best };
     let drive = Drive { keeper: &mut keeper, display, target: args.target, threads, series };
-    let ending = drive.run(method, schedule)?;
+    let ending = drive.run(&*method, schedule)?;
     summary::print(&keeper, &ending, &summary::Facts { seed, threads, curve_row }, output)
 }

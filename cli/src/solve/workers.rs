@@ -7,13 +7,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use eii_format::Board;
-use eii_reimpl::search::{Method, OutOfMemory, Sink, Unit, UnitEnd, add_counts};
+use eii_reimpl::search::{Failure, Method, Sink, Unit, UnitEnd, add_counts};
 
 use super::schedule::Schedule;
 
 pub enum Event {
     Board(Board),
-    Ended(Result<UnitEnd, OutOfMemory>),
+    Ended(Result<UnitEnd, Failure>),
 }
 
 /// An event of the unit at that place in the series.

@@ -3,6 +3,7 @@
 mod beam_tools;
 mod best_boards;
 mod files;
+mod gpu;
 mod hunt;
 mod legacy;
 mod pitfalls;

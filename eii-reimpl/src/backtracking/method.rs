@@ -7,7 +7,7 @@ use super::log::{Flow, Halt, Log};
 use super::plan::Plan;
 use super::restarts::Easing;
 use super::{Choices, Event, Kernel, PlanError, Statistics, kernel};
-use crate::search::{Collector, Engine, Goal, Method, OutOfMemory, Sink, Unit, UnitEnd};
+use crate::search::{Collector, Engine, Failure, Goal, Method, Sink, Unit, UnitEnd};
 
 pub struct Backtracker {
     pub(crate) plan: Plan,
@@ -92,7 +92,7 @@ impl Method for Backtracker {
 }
 
 impl Engine for &Backtracker {
-    fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, OutOfMemory> {
+    fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, Failure> {
         Ok(self.search(unit, sink).0)
     }
 }

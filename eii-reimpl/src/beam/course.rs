@@ -12,7 +12,7 @@ use super::moves::{Moves, Terms};
 use super::outlook::{Appeal, Handover};
 use super::pilot::Wish;
 use super::plan::{Plan, Step};
-use super::state::{MOVE_IDS, NAT, State, TALLIES, Value, fixed};
+use super::state::{MOVE_IDS, NAT, STAGE, State, TALLIES, Value, fixed};
 use super::tally::Event;
 use super::valuation::{Revaluation, Valuation, epoch_of};
 
@@ -56,6 +56,18 @@ impl<'a> Course<'a> {
 
     fn first_slip(&self) -> usize {
         if self.strict { usize::MAX } else { self.settings.first_slip }
+    }
+
+    /// The steps of the stage that starts at step `first`. It ends with its epoch, if not before.
+    pub fn stage_length(&self, first: usize) -> usize {
+        let ahead = &self.plan.steps[first..];
+        ahead.iter().take(STAGE).filter(|step| epoch_of(step.depth) == epoch_of(ahead[0].depth)).count()
+    }
+
+    /// The epoch in which the parents of a step were valued, and the step's own.
+    pub fn epochs_at(&self, step: usize) -> (usize, usize) {
+        let epoch = |step: usize| epoch_of(self.plan.steps[step].depth);
+        (epoch(step.saturating_sub(1)), epoch(step))
     }
 
     pub fn wish(&self, depth: usize) -> Wish {

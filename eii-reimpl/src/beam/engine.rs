@@ -10,7 +10,7 @@ use super::learn::{self, Observation};
 use super::plan::Plan;
 use super::sweep::Sweep;
 use super::{Beam, cut};
-use crate::search::{Engine, OutOfMemory, Sink, Unit, UnitEnd};
+use crate::search::{Engine, Failure, Sink, Unit, UnitEnd};
 
 /// A pass that ends within this many slips of a perfect board is followed by one that shuns slips.
 const NEARLY_PERFECT: u32 = 4;
@@ -23,15 +23,48 @@ const LEAST_REGROW_WIDTH: usize = 2000;
 /// The noise of a pass that shuns nothing, and so would else give the same board every time.
 const LONE_NOISE: f64 = 0.15;
 
+/// What makes passes: the processor's sweep, or a GPU's.
+pub(super) trait Runner {
+    /// Runs the course to its end and returns its best board, or `None` if the sink stopped it.
+    fn pass(&mut self, beam: &Beam, course: Course, sink: &mut dyn Sink) -> Result<Option<Board>, Failure>;
+}
+
+impl Runner for Sweep {
+    fn pass(&mut self, beam: &Beam, course: Course, sink: &mut dyn Sink) -> Result<Option<Board>, Failure> {
+        self.start(course)?;
+        if self.advance(course, course.plan.steps.len(), sink)?.is_break() {
+            return Ok(None);
+        }
+        let states = self.states();
+        let best = states.iter().min_by_key(|state| state.slips()).expect("a beam is never empty");
+        let board = self.board(course.plan, best);
+        if let Some(keep) = beam.keep {
+            // Fixed pieces may clash with one another, which no state counts.
+            let slipless_score = verify(&beam.puzzle, &board).score + u32::from(best.slips());
+            let kept = states.iter().filter(|state| slipless_score - u32::from(state.slips()) >= keep);
+            kept.for_each(|state| sink.board(self.board(course.plan, state)));
+        }
+        Ok(Some(board))
+    }
+}
+
 /// The beam's working memory for one thread.
 pub struct BeamEngine<'a> {
     beam: &'a Beam,
-    sweep: Sweep,
+    runner: Box<dyn Runner + 'a>,
 }
 
 impl<'a> BeamEngine<'a> {
     pub fn new(beam: &'a Beam) -> BeamEngine<'a> {
-        BeamEngine { beam, sweep: Sweep::new(beam.kernel) }
+        #[cfg(feature = "gpu")]
+        if let Some(gpu) = &beam.gpu {
+            return BeamEngine::with_runner(beam, super::gpu::Sweep::new(gpu));
+        }
+        BeamEngine::with_runner(beam, Sweep::new(beam.kernel))
+    }
+
+    pub(super) fn with_runner(beam: &'a Beam, runner: impl Runner + 'a) -> BeamEngine<'a> {
+        BeamEngine { beam, runner: Box::new(runner) }
     }
 
     fn score(&self, board: &Board) -> u32 {
@@ -45,22 +78,8 @@ impl<'a> BeamEngine<'a> {
         Luck::draw(rng, if shuns { settings.noise } else { settings.noise.max(LONE_NOISE) }, settings.shun_until)
     }
 
-    /// Runs the course to its end and returns its best board, or `None` if the sink stopped it.
-    fn pass(&mut self, course: Course, sink: &mut dyn Sink) -> Result<Option<Board>, OutOfMemory> {
-        self.sweep.start(course)?;
-        if self.sweep.advance(course, course.plan.steps.len(), sink)?.is_break() {
-            return Ok(None);
-        }
-        let states = self.sweep.states();
-        let best = states.iter().min_by_key(|state| state.slips()).expect("a beam is never empty");
-        let board = self.sweep.board(course.plan, best);
-        if let Some(keep) = self.beam.keep {
-            // Fixed pieces may clash with one another, which no state counts.
-            let slipless_score = self.score(&board) + u32::from(best.slips());
-            let kept = states.iter().filter(|state| slipless_score - u32::from(state.slips()) >= keep);
-            kept.for_each(|state| sink.board(self.sweep.board(course.plan, state)));
-        }
-        Ok(Some(board))
+    fn pass(&mut self, course: Course, sink: &mut dyn Sink) -> Result<Option<Board>, Failure> {
+        self.runner.pass(self.beam, course, sink)
     }
 
     /// Lifts a part of a valid board that keeps the pins, and fills that and any holes again. The
@@ -71,7 +90,7 @@ impl<'a> BeamEngine<'a> {
         width: usize,
         rng: &mut impl Rng,
         sink: &mut dyn Sink,
-    ) -> Result<Option<Board>, OutOfMemory> {
+    ) -> Result<Option<Board>, Failure> {
         let Beam { puzzle, settings, plan, .. } = self.beam;
         let Some(cut) = cut::choose(board, settings.teeth, rng) else { return Ok(None) };
         let (mut fixed, pins) = (board.clone(), puzzle.pinned_board());
@@ -85,15 +104,15 @@ impl<'a> BeamEngine<'a> {
     }
 
     /// Makes the unit's first pass, for what it has to teach.
-    pub fn observe(&mut self, unit: &Unit) -> Result<Vec<Observation>, OutOfMemory> {
+    pub fn observe(&self, unit: &Unit) -> Result<Vec<Observation>, Failure> {
         let mut rng = unit.rng();
         let luck = self.first_luck(&mut rng);
-        learn::observe(&mut self.sweep, self.beam.course(&luck, unit.width), &mut rng)
+        learn::observe(&mut Sweep::new(self.beam.kernel), self.beam.course(&luck, unit.width), &mut rng)
     }
 }
 
 impl Engine for BeamEngine<'_> {
-    fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, OutOfMemory> {
+    fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, Failure> {
         let Beam { puzzle, settings, plan, .. } = self.beam;
         let mut rng = unit.rng();
         let luck = self.first_luck(&mut rng);

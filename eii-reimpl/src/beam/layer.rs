@@ -3,7 +3,7 @@
 use memmap2::MmapMut;
 
 use super::state::State;
-use crate::search::OutOfMemory;
+use crate::search::Failure;
 
 /// States in a mapping of their own, which the system fills with pages only as they are written.
 #[derive(Default)]
@@ -14,12 +14,12 @@ pub struct Layer {
 
 impl Layer {
     /// Empties the layer and makes room for `capacity` states.
-    pub fn reset(&mut self, capacity: usize) -> Result<(), OutOfMemory> {
+    pub fn reset(&mut self, capacity: usize) -> Result<(), Failure> {
         self.len = 0;
         let bytes = capacity.saturating_mul(size_of::<State>());
         if self.memory.as_ref().is_none_or(|memory| memory.len() < bytes) {
             self.memory = None;
-            let memory = MmapMut::map_anon(bytes).map_err(|_| OutOfMemory { bytes })?;
+            let memory = MmapMut::map_anon(bytes).map_err(|_| Failure::OutOfMemory { bytes })?;
             // Only a hint, which spares most page faults.
             #[cfg(target_os = "linux")]
             let _ = memory.advise(memmap2::Advice::HugePage);

@@ -14,7 +14,7 @@ use super::state::{NAT, SLIPS, State};
 use super::sweep::Sweep;
 use super::tally::Tallies;
 use super::valuation::{EPOCHS, Valuation, epoch_of};
-use crate::search::{Collector, OutOfMemory};
+use crate::search::{Collector, Failure};
 
 /// The share of a stage's credit that comes from later outcomes, and not from its own values. The
 /// best board alone would be one noisy example a pass.
@@ -40,7 +40,7 @@ pub struct Observation {
 }
 
 /// Makes the pass, and looks back on it.
-pub fn observe(sweep: &mut Sweep, course: Course, rng: &mut impl Rng) -> Result<Vec<Observation>, OutOfMemory> {
+pub fn observe(sweep: &mut Sweep, course: Course, rng: &mut impl Rng) -> Result<Vec<Observation>, Failure> {
     let (plan, mut layers) = (course.plan, Vec::new());
     sweep.start(course)?;
     while sweep.done() < plan.steps.len() {

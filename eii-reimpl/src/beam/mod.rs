@@ -3,13 +3,15 @@
 //! A [`plan`] turns the puzzle and an [`order`] into steps, and a [`course`] prices their moves by
 //! the [`valuation`]s. A [`sweep`] runs them in stages: the [`pilot`] sets a stage's thresholds from a
 //! sample, and the [`stream`] takes the whole beam through it with the [`kernel`]s. From such passes
-//! the tuner can [`learn`] better valuations.
+//! the tuner can [`learn`] better valuations. With the feature `gpu`, that module makes passes too.
 
 mod course;
 mod cut;
 mod engine;
 mod features;
 mod forecast;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod kernel;
 mod layer;
 mod learn;
@@ -36,6 +38,8 @@ use eii_format::Puzzle;
 use course::{Course, Luck};
 pub use engine::BeamEngine;
 pub use forecast::Forecast;
+#[cfg(feature = "gpu")]
+pub use gpu::{Gpu, GpuError};
 pub use kernel::Kernel;
 pub use learn::{Evidence, Observation};
 use order::Corner;
@@ -57,6 +61,9 @@ pub const MOST_WIDTH: usize = 1 << 30;
 const BYTES_PER_WIDTH: u64 = 3 * size_of::<state::State>() as u64 + 40;
 const BYTES_PER_THREAD: u64 = 12 << 20;
 
+/// About the bytes on a GPU that one thread takes for each state of its width.
+pub const GPU_BYTES_PER_WIDTH: u64 = 800;
+
 /// The most memory that one thread takes at that width.
 pub fn memory_for(width: u64) -> u64 {
     width.saturating_mul(BYTES_PER_WIDTH).saturating_add(BYTES_PER_THREAD)
@@ -70,6 +77,10 @@ pub fn width_within(bytes: u64) -> usize {
 /// The beam, made ready for one puzzle.
 pub struct Beam {
     pub kernel: Kernel,
+    /// Makes the passes in place of the kernel. Its boards are not the processor's, but they are the
+    /// same on every GPU, and a pass reports only its best.
+    #[cfg(feature = "gpu")]
+    pub gpu: Option<Gpu>,
     /// Besides its best board, a unit reports every one of at least this score.
     pub keep: Option<u32>,
     puzzle: Puzzle,
@@ -94,7 +105,17 @@ impl Beam {
         let tallies = Arc::new(Tallies::new(puzzle, settings.unmatched));
         let plan = Plan::new(puzzle, tallies, &puzzle.pinned_board(), &order)?;
         let valuations = valuations(puzzle, &plan.tallies, &settings, &lessons);
-        Ok(Beam { kernel: Kernel::fastest(), keep: None, puzzle: puzzle.clone(), settings, lessons, plan, valuations })
+        Ok(Beam {
+            kernel: Kernel::fastest(),
+            #[cfg(feature = "gpu")]
+            gpu: None,
+            keep: None,
+            puzzle: puzzle.clone(),
+            settings,
+            lessons,
+            plan,
+            valuations,
+        })
     }
 
     fn course<'a>(&'a self, luck: &'a Luck, width: usize) -> Course<'a> {

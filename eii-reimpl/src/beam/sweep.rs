@@ -12,8 +12,7 @@ use super::plan::Plan;
 use super::state::{STAGE, State, Value};
 use super::stream::{Buffers, Level, Stream, capacity};
 use super::trail::{Marks, Trail};
-use super::valuation::epoch_of;
-use crate::search::{OutOfMemory, Sink};
+use crate::search::{Failure, Sink};
 
 /// The parents fed between two reports of progress.
 const REPORT_EVERY: usize = 256 * BATCH;
@@ -41,7 +40,7 @@ impl Sweep {
         Sweep { kernel, layer, next, pilot, buffers, marks, trail, done: 0, last_stage: 0, best: 0 }
     }
 
-    pub fn start(&mut self, course: Course) -> Result<(), OutOfMemory> {
+    pub fn start(&mut self, course: Course) -> Result<(), Failure> {
         self.layer.reset(capacity(course.width))?;
         self.layer.extend(&[course.plan.root]);
         (self.trail, self.done, self.last_stage, self.best) = Default::default();
@@ -49,12 +48,7 @@ impl Sweep {
     }
 
     /// Goes on until `steps` are made, unless the sink stops it.
-    pub fn advance(
-        &mut self,
-        course: Course,
-        steps: usize,
-        sink: &mut dyn Sink,
-    ) -> Result<ControlFlow<()>, OutOfMemory> {
+    pub fn advance(&mut self, course: Course, steps: usize, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Failure> {
         while self.done < steps {
             if self.next_stage(course, steps, sink)?.is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -69,9 +63,8 @@ impl Sweep {
         course: Course,
         steps: usize,
         sink: &mut dyn Sink,
-    ) -> Result<ControlFlow<()>, OutOfMemory> {
-        let ahead = &course.plan.steps[self.done..steps];
-        let length = ahead.iter().take(STAGE).filter(|step| epoch_of(step.depth) == epoch_of(ahead[0].depth)).count();
+    ) -> Result<ControlFlow<()>, Failure> {
+        let length = course.stage_length(self.done).min(steps - self.done);
         for (length, careful) in [(length, false), (1, true)] {
             self.next.reset(capacity(course.width))?;
             match self.stage(course, length, careful, sink) {
@@ -100,8 +93,7 @@ impl Sweep {
     /// looks for slips, however poor its hopes.
     fn stage(&mut self, course: Course, length: usize, careful: bool, sink: &mut dyn Sink) -> ControlFlow<(), bool> {
         let steps = &course.plan.steps[self.done..][..length];
-        let (epoch, parents) = (epoch_of(steps[0].depth), self.layer.states());
-        let valued_in = epoch_of(course.plan.steps[self.done.saturating_sub(1)].depth);
+        let ((valued_in, epoch), parents) = (course.epochs_at(self.done), self.layer.states());
         let revaluations = &course.valuations[valued_in + 1..=epoch];
         let dearer_slip = course.slip(epoch) - course.slip(valued_in);
         let gain = |state: &State| {

@@ -13,13 +13,16 @@ use super::sweep::Sweep;
 use super::*;
 use crate::search::{Collector, Unit};
 
+pub const SHAPES: [(usize, usize); 10] =
+    [(16, 16), (2, 128), (128, 2), (1, 40), (5, 9), (12, 7), (3, 85), (15, 17), (6, 6), (21, 12)];
+
 fn run(beam: &Beam, width: usize) -> Collector {
     let mut found = Collector::default();
     beam.engine().run(&Unit { seed: 7, index: 3, width, nodes: 0 }, &mut found).unwrap();
     found
 }
 
-fn best_score(puzzle: &Puzzle, found: &Collector) -> u32 {
+pub fn best_score(puzzle: &Puzzle, found: &Collector) -> u32 {
     let verified = found.boards.iter().map(|board| VerifiedBoard::new(puzzle, board.clone()).unwrap());
     verified
         .inspect(|board| assert_eq!(board.verdict().placed, puzzle.size().cells()))
@@ -29,7 +32,7 @@ fn best_score(puzzle: &Puzzle, found: &Collector) -> u32 {
 }
 
 /// A planted puzzle with up to `pins` pieces pinned wherever they fit the rim, rightly or not.
-fn random_puzzle(rng: &mut Xoshiro256PlusPlus, size: Size, colours: u8, pins: usize) -> Puzzle {
+pub fn random_puzzle(rng: &mut Xoshiro256PlusPlus, size: Size, colours: u8, pins: usize) -> Puzzle {
     let (frame, inner) = (rng.random_range(1..=colours.min(8)), rng.random_range(1..=colours));
     let mut puzzle = planted(size, frame, inner, rng.random()).unwrap().puzzle;
     let wanted = rng.random_range(0..=pins);
@@ -42,7 +45,14 @@ fn random_puzzle(rng: &mut Xoshiro256PlusPlus, size: Size, colours: u8, pins: us
 }
 
 /// Every full board that keeps the pins and the rim.
-fn naive_boards(puzzle: &Puzzle, board: &mut Board, unused: &mut Vec<usize>, found: &mut HashSet<Board>) {
+pub fn naive_boards(puzzle: &Puzzle) -> HashSet<Board> {
+    let is_free = |piece: &usize| puzzle.pins().iter().all(|pin| pin.piece != *piece);
+    let (mut unused, mut found) = ((0..puzzle.size().cells()).filter(is_free).collect(), HashSet::new());
+    fill(puzzle, &mut puzzle.pinned_board(), &mut unused, &mut found);
+    found
+}
+
+fn fill(puzzle: &Puzzle, board: &mut Board, unused: &mut Vec<usize>, found: &mut HashSet<Board>) {
     let Some(cell) = board.cells().iter().position(Option::is_none) else {
         found.insert(board.clone());
         return;
@@ -52,7 +62,7 @@ fn naive_boards(puzzle: &Puzzle, board: &mut Board, unused: &mut Vec<usize>, fou
         for quad in (0..4).map(|turns| puzzle.pieces()[piece].turned(turns)).filter(|&quad| puzzle.fits_rim(cell, quad))
         {
             board.set(cell, Some(quad));
-            naive_boards(puzzle, board, unused, found);
+            fill(puzzle, board, unused, found);
         }
         board.set(cell, None);
         unused.insert(nth, piece);
@@ -64,14 +74,7 @@ fn a_beam_with_room_for_everything_finds_the_boards_of_a_naive_search() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for (width, height) in [(1, 1), (1, 5), (4, 1), (2, 2), (2, 4), (3, 2), (3, 3)].into_iter().cycle().take(42) {
         let puzzle = random_puzzle(&mut rng, Size::new(width, height).unwrap(), 4, 2);
-        let is_free = |piece: &usize| puzzle.pins().iter().all(|pin| pin.piece != *piece);
-        let mut expected = HashSet::new();
-        naive_boards(
-            &puzzle,
-            &mut puzzle.pinned_board(),
-            &mut (0..width * height).filter(is_free).collect(),
-            &mut expected,
-        );
+        let mut expected = naive_boards(&puzzle);
         let keep = expected.iter().map(|board| verify(&puzzle, board).score).max().unwrap().saturating_sub(2);
         expected.retain(|board| verify(&puzzle, board).score >= keep);
 
@@ -92,8 +95,7 @@ fn a_beam_with_room_for_everything_finds_the_boards_of_a_naive_search() {
 #[test]
 fn all_kernels_give_the_same_full_boards_on_any_shape_with_pins_anywhere() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
-    let shapes = [(16, 16), (2, 128), (128, 2), (1, 40), (5, 9), (12, 7), (3, 85), (15, 17), (6, 6), (21, 12)];
-    for (nth, (width, height)) in shapes.into_iter().cycle().take(30).enumerate() {
+    for (nth, (width, height)) in SHAPES.into_iter().cycle().take(30).enumerate() {
         let puzzle = random_puzzle(&mut rng, Size::new(width, height).unwrap(), [2, 20, 55][nth % 3], 40);
         let mut beam = Beam::new(&puzzle, BeamSettings::default(), vec![], None).unwrap();
         let width = [1, 2, 30, 400][nth % 4];
@@ -105,6 +107,21 @@ fn all_kernels_give_the_same_full_boards_on_any_shape_with_pins_anywhere() {
             assert_eq!(run(&beam, width), plain, "{kernel} on {puzzle:?}");
         }
     }
+}
+
+/// The tallies of a partial board, from scratch.
+pub fn tally_of(puzzle: &Puzzle, tallies: &Tallies, board: &Board) -> [u16; state::TALLIES] {
+    let placed: Vec<_> = verify(puzzle, board).placements.iter().flatten().map(|at| at.piece).collect();
+    let unused = (0..puzzle.pieces().len()).filter(|piece| !placed.contains(piece)).map(|piece| puzzle.pieces()[piece]);
+    let faces_empty =
+        |cell, side| puzzle.size().neighbour(cell, side).is_some_and(|next| board.cells()[next].is_none());
+    let open = board.placed().flat_map(|(cell, quad)| {
+        Side::ALL.into_iter().filter(move |&side| faces_empty(cell, side)).map(move |side| tallies.label(quad, side))
+    });
+    let mut tally = tallies.count(unused, open);
+    let joins = puzzle.size().joins().filter(|&(a, _, b)| board.cells()[a].and(board.cells()[b]).is_some()).count();
+    tally[state::SLIPS] = joins as u16 - verify(puzzle, board).score as u16;
+    tally
 }
 
 #[test]
@@ -122,22 +139,7 @@ fn values_and_tallies_equal_those_worked_out_from_the_board() {
         let valuation = &beam.valuations[valuation::epoch_of(plan.steps[steps - 1].depth)].0;
         let (whole, mut offsets) = (Revaluation::new(&plan.tallies, None, valuation), HashSet::new());
         for state in sweep.states() {
-            let board = sweep.board(plan, state);
-            let placed: Vec<_> = verify(&puzzle, &board).placements.iter().flatten().map(|at| at.piece).collect();
-            let unused = (0..256).filter(|piece| !placed.contains(piece)).map(|piece| puzzle.pieces()[piece]);
-            let faces_empty =
-                |cell, side| puzzle.size().neighbour(cell, side).is_some_and(|next| board.cells()[next].is_none());
-            let open = board.placed().flat_map(|(cell, quad)| {
-                Side::ALL
-                    .into_iter()
-                    .filter(move |&side| faces_empty(cell, side))
-                    .map(move |side| plan.tallies.label(quad, side))
-            });
-            let mut tally = plan.tallies.count(unused, open);
-            let joins =
-                puzzle.size().joins().filter(|&(a, _, b)| board.cells()[a].and(board.cells()[b]).is_some()).count();
-            tally[state::SLIPS] = joins as u16 - verify(&puzzle, &board).score as u16;
-            assert_eq!(state.tally, tally);
+            assert_eq!(state.tally, tally_of(&puzzle, &plan.tallies, &sweep.board(plan, state)));
             offsets.insert(i32::from(state.value) - whole.of(state) + valuation.slip * i32::from(state.slips()));
         }
         assert_eq!(offsets.len(), 1, "after {steps} steps");

@@ -92,10 +92,10 @@ impl Valuation {
 /// What a state gains when one valuation follows another, slips aside, give or take a constant.
 pub struct Revaluation {
     /// By each byte of the unused pieces.
-    pieces: Box<[[i16; 256]; 32]>,
-    open: [Value; TALLIES],
+    pub pieces: Box<[[i16; 256]; 32]>,
+    pub open: [Value; TALLIES],
     /// By tally: what its colour term gains, and its open sides.
-    colours: Vec<[Value; 2]>,
+    pub colours: Vec<[Value; 2]>,
 }
 
 impl Revaluation {

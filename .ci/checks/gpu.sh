@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# The build with the feature `gpu`, linted, and tested on Mesa's emulated GPU where there is no real one.
+set -euo pipefail
+
+if ! compgen -G '/usr/share/vulkan/icd.d/lvp_icd*' >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y libvulkan1 mesa-vulkan-drivers
+fi
+
+cargo clippy --workspace --all-targets --locked --features gpu -- -D warnings
+EII_NEEDS_GPU=1 cargo test --workspace --locked --features gpu gpu::

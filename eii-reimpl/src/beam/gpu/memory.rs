@@ -1,0 +1,117 @@
+//! One thread's buffers on the GPU, which grow as passes need and are then kept.
+
+use wgpu::BufferUsages as Usage;
+
+use super::device::Gpu;
+use super::layout::{CONTROL_BYTES, PATHS_AT, SHOWN_ROOM, Step, TILE};
+use crate::beam::state::{MoveId, STAGE, State};
+use crate::search::Failure;
+
+const PATH_BYTES: u64 = size_of::<[MoveId; STAGE]>() as u64;
+
+/// A path and an ancestor.
+const LINK_BYTES: u64 = PATH_BYTES + 4;
+
+/// The states that a layer must have room for, as its cut comes from a sample.
+pub fn room_for(width: u32) -> u32 {
+    (width + width / 4 + 4 * TILE).next_multiple_of(TILE)
+}
+
+/// The widest beam whose layer fits so many bytes.
+pub fn widest_within(bytes: u64) -> usize {
+    ((bytes / size_of::<State>() as u64).saturating_sub(5 * u64::from(TILE)) * 4 / 5) as usize
+}
+
+/// The bytes of a report with the paths of so many stages.
+pub fn report_bytes(stages: usize) -> u64 {
+    PATHS_AT as u64 + stages as u64 * u64::from(SHOWN_ROOM) * PATH_BYTES
+}
+
+pub struct Memory<'a> {
+    gpu: &'a Gpu,
+    pub steps: wgpu::Buffer,
+    pub tables: wgpu::Buffer,
+    /// By the parity of the steps made.
+    pub layers: [wgpu::Buffer; 2],
+    pub control: wgpu::Buffer,
+    pub report: wgpu::Buffer,
+    /// A copy of the report that the processor can read.
+    pub readable: wgpu::Buffer,
+    pub claims: wgpu::Buffer,
+    /// For each stage, the links of its parents.
+    trails: Vec<wgpu::Buffer>,
+}
+
+fn buffer(gpu: &Gpu, size: u64, usage: Usage) -> wgpu::Buffer {
+    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+}
+
+fn storage(gpu: &Gpu, size: u64) -> wgpu::Buffer {
+    buffer(gpu, size, Usage::STORAGE | Usage::COPY_DST | Usage::COPY_SRC)
+}
+
+/// Loses the contents if it must grow.
+fn enlarge(gpu: &Gpu, old: &mut wgpu::Buffer, size: u64) {
+    if old.size() < size {
+        old.destroy();
+        *old = buffer(gpu, size, old.usage());
+    }
+}
+
+impl<'a> Memory<'a> {
+    pub fn new(gpu: &'a Gpu) -> Memory<'a> {
+        let least = || storage(gpu, 256);
+        Memory {
+            gpu,
+            steps: buffer(gpu, 256, Usage::UNIFORM | Usage::COPY_DST),
+            tables: least(),
+            layers: [least(), least()],
+            control: storage(gpu, CONTROL_BYTES.next_multiple_of(16)),
+            report: least(),
+            readable: buffer(gpu, 256, Usage::MAP_READ | Usage::COPY_DST),
+            claims: least(),
+            trails: Vec::new(),
+        }
+    }
+
+    /// Makes room for a pass, given the room of its largest layer and of each stage's parents.
+    pub fn reserve(&mut self, layer_room: u32, stage_rooms: &[u32], claims: u32) -> Result<(), Failure> {
+        let gpu = self.gpu;
+        self.trails.resize_with(self.trails.len().max(stage_rooms.len()), || storage(gpu, 256));
+        let layers = self.layers.iter_mut().map(|layer| (layer, u64::from(layer_room) * size_of::<State>() as u64));
+        let trails = self.trails.iter_mut().zip(stage_rooms.iter().map(|&room| u64::from(room) * LINK_BYTES));
+        let reports = [&mut self.report, &mut self.readable].map(|report| (report, report_bytes(stage_rooms.len())));
+        let wanted: Vec<_> =
+            layers.chain(trails).chain(reports).chain([(&mut self.claims, 4 * u64::from(claims))]).collect();
+        let total = wanted.iter().map(|(_, size)| size).sum();
+        wanted.into_iter().try_for_each(|(buffer, size)| {
+            enlarge(gpu, buffer, size);
+            gpu.check(total)
+        })
+    }
+
+    /// Sends what the next commands will read.
+    pub fn upload(&mut self, steps: &[Step], tables: &[u32]) -> Result<(), Failure> {
+        let uploads =
+            [(&mut self.steps, bytemuck::cast_slice(steps)), (&mut self.tables, bytemuck::cast_slice(tables))];
+        uploads.into_iter().try_for_each(|(buffer, bytes): (_, &[u8])| {
+            enlarge(self.gpu, buffer, (bytes.len() as u64).next_power_of_two());
+            self.gpu.queue.write_buffer(buffer, 0, bytes);
+            self.gpu.check(buffer.size())
+        })
+    }
+
+    /// The buffers of `layout.wgsl`, for a stage's step whose parents have had `turn` steps.
+    pub fn bind(&self, stage: usize, turn: usize) -> wgpu::BindGroup {
+        let size = wgpu::BufferSize::new(size_of::<Step>() as u64);
+        let step = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.steps, offset: 0, size });
+        let (parents, children) = (&self.layers[turn % 2], &self.layers[1 - turn % 2]);
+        let Memory { tables, control, report, claims, trails, .. } = self;
+        let storage = [tables, tables, parents, children, control, report, claims, &trails[stage]];
+        let resources = [step].into_iter().chain(storage.map(wgpu::Buffer::as_entire_binding));
+        let entries: Vec<_> =
+            resources.zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.gpu.bindings, entries: &entries };
+        self.gpu.device.create_bind_group(&descriptor)
+    }
+}

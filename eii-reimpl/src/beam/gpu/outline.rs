@@ -1,0 +1,56 @@
+//! What is known of a pass before it starts.
+
+use std::ops::Range;
+
+use super::layout::{Claims, Step, TILE};
+use super::memory::room_for;
+use crate::beam::course::Course;
+use crate::beam::state::FRONT;
+
+/// A narrower layer takes a GPU as long. This and the most that a layer narrows in one step keep
+/// the sample's error small, so that no layer overflows or dies by chance.
+const LEAST_WIDTH: usize = 1024;
+const MOST_NARROWING: u32 = 4;
+
+/// Before this depth too few states are equal to pay for finding them.
+const MERGE_FROM: usize = 200;
+
+/// The size of each layer of a pass and how its states are merged, and its stages.
+pub struct Outline {
+    /// One for each step, and one more that has only parents.
+    pub steps: Vec<Step>,
+    pub stages: Vec<Range<usize>>,
+    /// The places of both tables of claims.
+    pub claims: u32,
+}
+
+impl Outline {
+    pub fn new(course: Course) -> Outline {
+        let plan = &course.plan.steps;
+        let mut width = 0;
+        let widths = plan.iter().map(|step| {
+            width = (course.wish(step.depth).width.max(LEAST_WIDTH) as u32).max(width / MOST_NARROWING);
+            width
+        });
+        let widths: Vec<u32> = widths.collect();
+        let table_size = |width: u32| (width + width / 2).next_power_of_two();
+        let largest_table = table_size(widths.iter().copied().max().unwrap_or(0));
+        let mut steps = vec![Step { parent_room: TILE, ..Step::default() }];
+        let mut open = [0; FRONT];
+        for (turn, (step, width)) in plan.iter().zip(widths).enumerate() {
+            step.sources.iter().for_each(|source| open[usize::from(source.slot)] = 0);
+            step.open_slots.iter().for_each(|&slot| open[usize::from(slot)] = 0xff);
+            let merges = step.depth >= MERGE_FROM || turn + 1 == plan.len();
+            let (start, mask) = (turn as u32 % 2 * largest_table, if merges { table_size(width) - 1 } else { 0 });
+            let (claims, room) = (Claims { open, start, mask }, room_for(width));
+            let most_slips = course.wish(step.depth).most_slips.into();
+            let hope_deviations = (256.0 * course.settings.slip_hope) as i32;
+            steps[turn] =
+                Step { width, child_room: room, child_claims: claims, most_slips, hope_deviations, ..steps[turn] };
+            steps.push(Step { turn: turn as u32 + 1, parent_room: room, parent_claims: claims, ..Step::default() });
+        }
+        let stage_from = |first: usize| (first < plan.len()).then(|| first..first + course.stage_length(first));
+        let stages = std::iter::successors(stage_from(0), |stage| stage_from(stage.end)).collect();
+        Outline { steps, stages, claims: 2 * largest_table }
+    }
+}

@@ -1,0 +1,41 @@
+//! Reading what the GPU tells after a stage.
+
+use std::ops::Range;
+
+use bytemuck::pod_read_unaligned;
+
+use super::layout::{PATHS_AT, SHOWN_AT, SHOWN_ROOM, STATES_AT};
+use crate::beam::state::{MoveId, STAGE, State};
+
+/// The bytes of `Report` in `layout.wgsl`.
+pub struct Report(pub Vec<u8>);
+
+impl Report {
+    fn word(&self, at: usize) -> u32 {
+        pod_read_unaligned(&self.0[at..][..4])
+    }
+
+    /// The states that were made by so many steps.
+    pub fn count(&self, steps: usize) -> u32 {
+        self.word(4 * steps)
+    }
+
+    /// The scouts, or after the last stage the best states, in no set order.
+    pub fn states(&self) -> Vec<State> {
+        let states = self.0[STATES_AT..PATHS_AT].chunks(size_of::<State>()).map(pod_read_unaligned);
+        states.take(self.word(SHOWN_AT) as usize).collect()
+    }
+
+    /// Once they are traced, every move of each of the states that these stages made.
+    pub fn paths(&self, stages: &[Range<usize>]) -> Vec<Vec<MoveId>> {
+        let path = |(nth, state): (usize, State)| {
+            let traced = (1..stages.len()).map(|stage| {
+                let size = size_of_val(&state.path);
+                pod_read_unaligned(&self.0[PATHS_AT + (stage * SHOWN_ROOM as usize + nth) * size..][..size])
+            });
+            let in_order = |(path, stage): ([MoveId; STAGE], &Range<usize>)| path.into_iter().take(stage.len()).rev();
+            traced.chain([state.path]).zip(stages).flat_map(in_order).collect()
+        };
+        self.states().into_iter().enumerate().map(path).collect()
+    }
+}

@@ -1,0 +1,92 @@
+// From a move to a state.
+
+const LANES = vec4(0u, 1u, 2u, 3u);
+
+// The low half is the child's hash, and the high half breaks ties.
+fn luck_of(parent: u32, id: u32) -> u32 {
+    return scrambled(scrambled((hash_of(parent) << 16) | id) + step.turn);
+}
+
+// Registers cannot be indexed, so words are chosen by comparing. A byte past the part changes nothing.
+fn with_byte(part: vec4<u32>, nth: u32, content: u32) -> vec4<u32> {
+    let shift = nth % 4 * 8;
+    return select(part, (part & vec4(~(0xffu << shift))) | vec4((content & 0xff) << shift), LANES == vec4(nth / 4));
+}
+
+// 0 for a word past the part.
+fn word_in(part: vec4<u32>, nth: u32) -> u32 {
+    let chosen = select(vec4(0u), part, LANES == vec4(nth));
+    return chosen.x | chosen.y | chosen.z | chosen.w;
+}
+
+fn label_in(front: vec4<u32>, last: vec4<u32>, source: u32) -> u32 {
+    let slot = source & 0xff;
+    return byte(word_in(select(front, last, slot >= 16), slot / 4 % 4), slot) | (source >> 8);
+}
+
+fn supply_in(tallies: array<vec4<u32>, 3>, label: u32) -> i32 {
+    let slot = slot_of(label);
+    let part = select(select(tallies[0], tallies[1], slot >= 8), tallies[2], slot >= 16);
+    return short(step.supply, half(word_in(part, slot / 2 % 4), slot));
+}
+
+fn grow(parent: u32, id: u32, judged_value: i32, child: u32) {
+    let change = step.changes + 4 * id;
+    let shown = records[change + 3].x;
+    let tallies = array(
+        tile_part(parent, 0u) + records[change],
+        tile_part(parent, 1u) + records[change + 1],
+        tile_part(parent, 2u) + records[change + 2] + vec4(0, 0, 0, slips_of(parent, shown) << 16),
+    );
+    let path = tile_part(parent, PATH);
+    let piece = vec4(1u << (id / 4 % 32));
+    let unused = array(
+        tile_part(parent, UNUSED) ^ select(vec4(0u), piece, LANES == vec4(id / 128)),
+        tile_part(parent, UNUSED + 1) ^ select(vec4(0u), piece, LANES + 4 == vec4(id / 128)),
+    );
+    var front = tile_part(parent, FRONT);
+    var last = tile_part(parent, LAST);
+    // Slot 0 must stay 0.
+    let opened = select(vec2(0u), vec2(byte(shown, 2u), byte(shown, 3u)), step.open_slots != vec2(0u));
+    front = with_byte(with_byte(front, step.open_slots.x, opened.x), step.open_slots.y, opened.y);
+    last = with_byte(with_byte(last, step.open_slots.x - 16, opened.x), step.open_slots.y - 16, opened.y);
+
+    var value = judged_value;
+    for (var at = step.expiring.x; at < step.expiring.y; at++) {
+        value -= (bitcast<i32>(label_of(parent, records[at].x) << 24) >> 24) * LOOKAHEAD_STEP;
+    }
+    for (var at = step.lookaheads.x; at < step.lookaheads.y; at++) {
+        // Its slot, its two sources, its fitting pieces, and its terms by their number.
+        let ahead = records[at];
+        let labels = vec2(label_in(front, last, half(ahead.y, 0u)), label_in(front, last, half(ahead.y, 1u)));
+        let fitting = ahead.z + 2 * (labels.x * step.labels + labels.y);
+        let fits = countOneBits(records[fitting] & unused[0]) + countOneBits(records[fitting + 1] & unused[1]);
+        let paid = ((supply_in(tallies, labels.x) + supply_in(tallies, labels.y)) * step.supply_share) >> 8;
+        let by_fits = bitcast<i32>(words[ahead.w + min(dot(fits, vec4(1u)), 15u)]);
+        let term = clamp((by_fits - paid) / LOOKAHEAD_STEP, -128, 127);
+        front = with_byte(front, ahead.x, bitcast<u32>(term));
+        last = with_byte(last, ahead.x - 16, bitcast<u32>(term));
+        value += term * LOOKAHEAD_STEP;
+    }
+    let hash = luck_of(parent, id) & 0xffff;
+    last.w = (hash << 16) | (bitcast<u32>(bounded(value)) & 0xffff);
+
+    children[place_of(child, 0u)] = tallies[0];
+    children[place_of(child, 1u)] = tallies[1];
+    children[place_of(child, 2u)] = tallies[2];
+    children[place_of(child, PATH)] = (path << vec4(16u)) | vec4(id, path.xyz >> vec3(16u));
+    children[place_of(child, UNUSED)] = unused[0];
+    children[place_of(child, UNUSED + 1)] = unused[1];
+    children[place_of(child, FRONT)] = front;
+    children[place_of(child, LAST)] = last;
+    if step.child_claims.mask != 0 {
+        let claim = claim_of(step.child_claims, unused, front, last, tallies[2].w >> 16);
+        atomicMax(&claims[claim.x], claim.y);
+    }
+    if hash < control.rule.sample_chance {
+        let nth = atomicAdd(&control.sampled, 1u);
+        if nth < SAMPLE_ROOM {
+            control.sample[nth] = child;
+        }
+    }
+}

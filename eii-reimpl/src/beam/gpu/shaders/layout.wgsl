@@ -1,0 +1,116 @@
+// What the kernels are given. `layout.rs` has the same structs, and puts its constants before this.
+// All is integer, and no result depends on the order of a layer, so every GPU finds the same boards.
+
+// Where the states of one layer claim their place, so that equal ones can be merged.
+struct Claims {
+    // The bytes of the front that hold open sides.
+    open_low: vec4<u32>,
+    open_high: vec2<u32>,
+    start: u32,
+    // One less than the size of the table; 0 if nothing is merged.
+    mask: u32,
+}
+
+// The names of tables are their places in `words` or `records`.
+struct Step {
+    turn: u32,
+    width: u32,
+    parent_room: u32,
+    child_room: u32,
+    parent_claims: Claims,
+    child_claims: Claims,
+    // A source is a slot of the front, and a pin's label in the next byte.
+    sources: vec4<u32>,
+    open_slots: vec2<u32>,
+    outlook_source: u32,
+    outlook_side: u32,
+    // A byte of ones for each side that faces a piece.
+    neighbours: u32,
+    labels: u32,
+    tracked: u32,
+    covered: u32,
+    most_slips: u32,
+    slip: i32,
+    // In 256ths.
+    hope_deviations: i32,
+    supply_share: i32,
+    gains: u32,
+    open: u32,
+    supply: u32,
+    outlook: u32,
+    keys: u32,
+    moves: u32,
+    changes: u32,
+    masks: u32,
+    expiring: vec2<u32>,
+    lookaheads: vec2<u32>,
+    // The rest is for `begin_stage` and `trace`. `revaluation` is 0 within an epoch.
+    revaluation: u32,
+    dearer_slip: i32,
+    origin: i32,
+    stage: u32,
+}
+
+// Which children of the step are kept, and which of them stand for all in the next.
+struct Rule {
+    parents: u32,
+    most_slips: u32,
+    hope: i32,
+    // The least bin, and the chance of a child that is just in it. Chances are in 65,536ths.
+    cut: u32,
+    tie_chance: u32,
+    sample_chance: u32,
+    scout_chance: u32,
+    origin: i32,
+}
+
+struct Control {
+    rule: Rule,
+    sampled: atomic<u32>,
+    has_children: atomic<u32>,
+    // The count, the sum and the squares of what the scouts' slips gain.
+    gains: array<atomic<i32>, 3>,
+    sample: array<u32, SAMPLE_ROOM>,
+    histogram: array<atomic<u32>, BINS>,
+}
+
+struct Report {
+    // The states after each number of steps, those that found no room included.
+    counts: array<atomic<u32>, COUNTS>,
+    shown: atomic<u32>,
+    states: array<vec4<u32>, SHOWN_ROOM * PARTS>,
+    // By stage and shown state.
+    paths: array<vec4<u32>>,
+}
+
+@group(0) @binding(0) var<uniform> step: Step;
+@group(0) @binding(1) var<storage, read> words: array<u32>;
+@group(0) @binding(2) var<storage, read> records: array<vec4<u32>>;
+@group(0) @binding(3) var<storage, read> parents: array<vec4<u32>>;
+@group(0) @binding(4) var<storage, read_write> children: array<vec4<u32>>;
+@group(0) @binding(5) var<storage, read_write> control: Control;
+@group(0) @binding(6) var<storage, read_write> report: Report;
+@group(0) @binding(7) var<storage, read_write> claims: array<atomic<u32>>;
+@group(0) @binding(8) var<storage, read_write> trail: array<u32>;
+
+fn low(word: u32) -> i32 {
+    return bitcast<i32>(word << 16) >> 16;
+}
+
+fn half(word: u32, nth: u32) -> u32 {
+    return (word >> (nth % 2 * 16)) & 0xffff;
+}
+
+fn byte(word: u32, nth: u32) -> u32 {
+    return (word >> (nth % 4 * 8)) & 0xff;
+}
+
+// An entry of a table of 16-bit numbers.
+fn short(table: u32, index: u32) -> i32 {
+    return low(half(words[table + index / 2], index));
+}
+
+// Large grids are folded, as one dimension has at most 65,535 groups.
+fn group_number(group: vec3<u32>) -> u32 {
+    return group.y * GRID_ROW + group.x;
+}
