@@ -56,9 +56,17 @@ fn find_below(folder: &Path, levels: usize, parts: &mut Vec<Part>, problems: &mu
     }
 }
 
+/// The parts that hunt on one puzzle.
+struct Votes {
+    hunt: Hunt,
+    puzzle: Arc<Puzzle>,
+    run_folders: usize,
+    lone_files: usize,
+}
+
 /// The puzzle that most of the run folders hunt on, else most of the lone files, else the first.
 pub fn common_puzzle(parts: &[Part]) -> Option<Arc<Puzzle>> {
-    let mut votes: Vec<(Hunt, Arc<Puzzle>, [usize; 2])> = Vec::new();
+    let mut votes: Vec<Votes> = Vec::new();
     for Part { path, files } in parts {
         let Some(mut puzzle) = files.iter().find_map(|file| BoardFile::new(file.clone()).puzzle().ok()) else {
             continue;
@@ -71,13 +79,16 @@ pub fn common_puzzle(parts: &[Part]) -> Option<Arc<Puzzle>> {
             puzzle = Arc::new(unpinned);
         }
         let hunt = hunt_on(&puzzle);
-        let at = votes.iter().position(|(other, ..)| *other == hunt).unwrap_or_else(|| {
-            votes.push((hunt, puzzle, [0; 2]));
+        let at = votes.iter().position(|other| other.hunt == hunt).unwrap_or_else(|| {
+            votes.push(Votes { hunt, puzzle, run_folders: 0, lone_files: 0 });
             votes.len() - 1
         });
-        votes[at].2[usize::from(ledger.is_none_or(|ledger| ledger.stints.is_empty()))] += 1;
+        match ledger {
+            Some(ledger) if !ledger.stints.is_empty() => votes[at].run_folders += 1,
+            _ => votes[at].lone_files += 1,
+        }
     }
-    votes.into_iter().rev().max_by_key(|&(.., counts)| counts).map(|(_, puzzle, _)| puzzle)
+    votes.into_iter().rev().max_by_key(|votes| (votes.run_folders, votes.lone_files)).map(|votes| votes.puzzle)
 }
 
 fn hunt_on(puzzle: &Puzzle) -> Hunt {

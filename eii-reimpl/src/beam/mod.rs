@@ -32,7 +32,7 @@ mod weights;
 
 use std::sync::Arc;
 
-use eii_constants::{BeamLessons, BeamSettings, Constants, Lesson};
+use eii_constants::{BeamLessons, BeamSettings, Constants, ConstantsError, Lesson};
 use eii_format::Puzzle;
 
 use course::{Course, Luck};
@@ -51,7 +51,7 @@ use weights::Weights;
 
 use crate::search::{Engine, Goal, Method};
 
-/// Past this width, more restarts find more than wider ones.
+/// The widest beam that is chosen unasked: wider ones gain little for their memory.
 pub const BEST_WIDTH: usize = 4_000_000;
 
 /// States are numbered in 32 bits.
@@ -72,6 +72,16 @@ pub fn memory_for(width: u64) -> u64 {
 /// The widest beam that one thread can run in that much memory.
 pub fn width_within(bytes: u64) -> usize {
     (bytes.saturating_sub(BYTES_PER_THREAD) / BYTES_PER_WIDTH).clamp(1, MOST_WIDTH as u64) as usize
+}
+
+/// Why a beam cannot be made.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BeamError {
+    #[error(transparent)]
+    Constants(#[from] ConstantsError),
+    #[error(transparent)]
+    Order(#[from] OrderError),
 }
 
 /// The beam, made ready for one puzzle.
@@ -97,7 +107,8 @@ impl Beam {
         settings: BeamSettings,
         lessons: Vec<Lesson>,
         order: Option<Vec<usize>>,
-    ) -> Result<Beam, OrderError> {
+    ) -> Result<Beam, BeamError> {
+        constants_of(&settings, &lessons).check()?;
         let order = order.unwrap_or_else(|| {
             let corner = settings.corner.map_or_else(|| order::best_corner(puzzle, settings.teeth), Corner);
             order::comb(puzzle.size(), corner, settings.teeth)
@@ -142,11 +153,18 @@ impl Beam {
 
     /// A hash of all that steers the search.
     pub fn fingerprint(&self) -> String {
-        let settings = BeamSettings { origin: Default::default(), ..self.settings.clone() };
-        let file =
-            Constants { beam: Some(settings), beam_lessons: Some(self.lessons()), ..Default::default() }.to_toml();
+        let file = constants_of(&self.settings, &self.lessons).to_toml();
         let cells = self.plan.steps.iter().map(|step| step.cell as u8);
         eii_constants::sha256(&file.bytes().chain(cells).collect::<Vec<_>>())
+    }
+}
+
+/// The tables of a constant file, with no origins.
+fn constants_of(settings: &BeamSettings, lessons: &[Lesson]) -> Constants {
+    Constants {
+        beam: Some(BeamSettings { origin: Default::default(), ..settings.clone() }),
+        beam_lessons: Some(BeamLessons { lesson: lessons.to_vec(), origin: Default::default() }),
+        ..Default::default()
     }
 }
 

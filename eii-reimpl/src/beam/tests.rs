@@ -161,7 +161,18 @@ fn an_order_with_a_cell_between_three_placed_pieces_is_refused() {
     let puzzle = planted(Size::new(3, 3).unwrap(), 2, 2, 1).unwrap().puzzle;
     let frame_first = vec![0, 1, 2, 5, 8, 7, 6, 3, 4];
     let error = Beam::new(&puzzle, BeamSettings::default(), vec![], Some(frame_first)).err();
-    assert_eq!(error, Some(OrderError::Crowded("B2".to_owned())));
+    assert_eq!(error, Some(OrderError::Crowded("B2".to_owned()).into()));
+}
+
+#[test]
+fn constants_that_no_file_could_hold_are_refused() {
+    let refusal = |settings, lessons| {
+        Beam::new(&official::puzzle(Clues::Five), settings, lessons, None).err().map(|error| error.to_string())
+    };
+    let too_long = Lesson { frame: vec![0.0; Lesson::FRAME + 1], ..Lesson::default() };
+    assert!(refusal(BeamSettings::default(), vec![too_long]).unwrap().starts_with("beam_lessons.lesson[0].frame:"));
+    let too_wide = BeamSettings { width_share: eii_constants::Curve(vec![(0, 2.0)]), ..BeamSettings::default() };
+    assert!(refusal(too_wide, vec![]).unwrap().starts_with("beam.width_share:"));
 }
 
 #[test]
