@@ -1,11 +1,17 @@
-//! Putting the beam on a graphics card, in builds that have the feature.
+//! Putting the beam on a graphics card, in builds that have the feature, or on its stand-in.
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use eii_reimpl::beam::{self, Beam};
+use eii_reimpl::beam::{self, Beam, Passes};
+
+use crate::machine;
 
 /// The name of the method.
 pub const METHOD: &str = "gpu-beam";
+
+/// What `--gpu` calls the processor, standing in for a card.
+const NO_CARD: &str = "none";
+const WITHOUT_CARD: &str = "`--gpu none` finds the same boards on the processor";
 
 /// While one thread prices its next stage, the card works on another's.
 pub const THREADS: usize = 2;
@@ -15,7 +21,8 @@ const MEMORY: u64 = 3 << 30;
 
 #[derive(Args, Clone, Debug)]
 pub struct CardChoice {
-    /// The graphics card for gpu-beam: its number from 1, or a part of its name [default: the likely fastest]
+    /// The graphics card for gpu-beam: its number from 1, a part of its name, or `none` for the
+    /// processor [default: the likely fastest]
     #[arg(long, value_name = "CARD")]
     gpu: Option<String>,
 }
@@ -24,6 +31,8 @@ pub struct CardChoice {
 pub struct Card {
     pub name: String,
     most_width: usize,
+    /// Known only where the processor stands in.
+    free_memory: Option<u64>,
 }
 
 impl CardChoice {
@@ -33,39 +42,58 @@ impl CardChoice {
         Ok(method == METHOD)
     }
 
-    #[cfg(feature = "gpu")]
     pub fn attach(&self, beam: &mut Beam) -> Result<Card> {
-        let gpu = beam.gpu.insert(beam::Gpu::open(self.gpu.as_deref())?);
-        let name = gpu.name().to_owned();
-        if gpu.is_emulated() {
-            crate::output::warn(format_args!("{name} is the processor acting as a GPU; --method beam is far faster"));
-        }
-        Ok(Card { name, most_width: gpu.most_width() })
+        let (passes, card) = match self.gpu.as_deref() {
+            Some(NO_CARD) => {
+                let (most_width, free_memory) = (beam::MOST_GPU_WIDTH, Some(machine::free_memory()));
+                (Passes::LikeGpu, Card { name: NO_CARD.to_owned(), most_width, free_memory })
+            }
+            wanted => open(wanted)?,
+        };
+        beam.passes = passes;
+        Ok(card)
     }
+}
 
-    #[cfg(not(feature = "gpu"))]
-    pub fn attach(&self, _: &mut Beam) -> Result<Card> {
-        anyhow::bail!("this eii was built without {METHOD}; build it with `--features gpu`")
+#[cfg(feature = "gpu")]
+fn open(wanted: Option<&str>) -> Result<(Passes, Card)> {
+    let gpu = beam::Gpu::open(wanted).map_err(|error| anyhow::anyhow!("{error}; {WITHOUT_CARD}"))?;
+    let card = Card { name: gpu.name().to_owned(), most_width: gpu.most_width(), free_memory: None };
+    if gpu.is_emulated() {
+        crate::output::warn(format_args!("{} is only an emulated GPU; {WITHOUT_CARD}, far faster", card.name));
     }
+    Ok((Passes::OnGpu(Box::new(gpu)), card))
+}
+
+#[cfg(not(feature = "gpu"))]
+fn open(_: Option<&str>) -> Result<(Passes, Card)> {
+    anyhow::bail!("to use a graphics card, build eii with `--features gpu`; {WITHOUT_CARD}")
 }
 
 impl Card {
     /// The widest beam that each thread can run.
     pub fn width_within(&self, memory: Option<u64>, threads: usize) -> usize {
-        let width = memory.unwrap_or(MEMORY) / threads as u64 / beam::GPU_BYTES_PER_WIDTH;
+        let memory = memory.unwrap_or(MEMORY).min(self.free_memory.unwrap_or(u64::MAX));
+        let width = memory / threads as u64 / beam::GPU_BYTES_PER_WIDTH;
         width.clamp(1, self.most_width as u64) as usize
     }
 
-    /// A set width is tried whatever memory it takes, unless the user has set a limit to that.
+    /// On a card, a set width is tried whatever memory it takes, unless the user has set a limit to that.
     pub fn ensure_room(&self, width: u64, memory: Option<u64>, threads: usize) -> Result<()> {
-        let Card { name, most_width } = self;
-        ensure!(width <= *most_width as u64, "a width of {width} is past the limit of {most_width} on {name}");
-        let needed = width * threads as u64 * beam::GPU_BYTES_PER_WIDTH;
+        let Card { most_width, free_memory, .. } = self;
         ensure!(
-            memory.is_none_or(|memory| needed <= memory),
-            "a width of {width} with threads {threads} needs {} MiB on the card, which is more than --memory",
-            needed.div_ceil(1 << 20)
+            width <= *most_width as u64,
+            "a width of {width} is past the limit of {most_width} for gpu {}",
+            self.name
         );
+        let needed = width * threads as u64 * beam::GPU_BYTES_PER_WIDTH;
+        for (limit, what) in [(memory, "--memory"), (*free_memory, "this machine has free")] {
+            ensure!(
+                limit.is_none_or(|limit| needed <= limit),
+                "a width of {width} with threads {threads} needs {} MiB, which is more than {what}",
+                needed.div_ceil(1 << 20)
+            );
+        }
         Ok(())
     }
 }

@@ -104,7 +104,7 @@ pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
         puzzle.size(),
         chosen.name
     ));
-    card.iter().for_each(|card| output::say(format_args!("  on {card}")));
+    card.iter().for_each(|card| output::say(format_args!("  gpu: {card}")));
     chosen.notes.iter().for_each(|note| output::say(format_args!("  {note}")));
     if earlier.units > 0 {
         output::say(format_args!("Going on after {} units in {}", earlier.units, args.out.display()));

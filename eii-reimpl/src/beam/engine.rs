@@ -9,7 +9,7 @@ use super::course::{Course, Luck};
 use super::learn::{self, Observation};
 use super::plan::Plan;
 use super::sweep::Sweep;
-use super::{Beam, cut};
+use super::{Beam, Passes, cut, gpu};
 use crate::search::{Engine, Failure, Sink, Unit, UnitEnd};
 
 /// A pass that ends within this many slips of a perfect board is followed by one that shuns slips.
@@ -56,11 +56,12 @@ pub struct BeamEngine<'a> {
 
 impl<'a> BeamEngine<'a> {
     pub fn new(beam: &'a Beam) -> BeamEngine<'a> {
-        #[cfg(feature = "gpu")]
-        if let Some(gpu) = &beam.gpu {
-            return BeamEngine::with_runner(beam, super::gpu::Sweep::new(gpu));
+        match &beam.passes {
+            Passes::Streamed => BeamEngine::with_runner(beam, Sweep::new(beam.kernel)),
+            #[cfg(feature = "gpu")]
+            Passes::OnGpu(card) => BeamEngine::with_runner(beam, gpu::card::Sweep::new(card)),
+            Passes::LikeGpu => BeamEngine::with_runner(beam, gpu::plain::Sweep::default()),
         }
-        BeamEngine::with_runner(beam, Sweep::new(beam.kernel))
     }
 
     pub(super) fn with_runner(beam: &'a Beam, runner: impl Runner + 'a) -> BeamEngine<'a> {

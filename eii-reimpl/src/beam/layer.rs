@@ -36,6 +36,11 @@ impl Layer {
         self.memory.as_deref().map_or(&[], |memory| &bytemuck::cast_slice(memory)[..self.len])
     }
 
+    pub fn states_mut(&mut self) -> &mut [State] {
+        let len = self.len;
+        &mut self.room()[..len]
+    }
+
     pub fn extend(&mut self, states: &[State]) {
         let start = self.len;
         self.len += states.len();

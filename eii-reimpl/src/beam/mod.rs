@@ -3,14 +3,13 @@
 //! A [`plan`] turns the puzzle and an [`order`] into steps, and a [`course`] prices their moves by
 //! the [`valuation`]s. A [`sweep`] runs them in stages: the [`pilot`] sets a stage's thresholds from a
 //! sample, and the [`stream`] takes the whole beam through it with the [`kernel`]s. From such passes
-//! the tuner can [`learn`] better valuations. With the feature `gpu`, that module makes passes too.
+//! the tuner can [`learn`] better valuations. The module [`gpu`] makes passes in another way.
 
 mod course;
 mod cut;
 mod engine;
 mod features;
 mod forecast;
-#[cfg(feature = "gpu")]
 mod gpu;
 mod kernel;
 mod layer;
@@ -39,7 +38,8 @@ use course::{Course, Luck};
 pub use engine::BeamEngine;
 pub use forecast::Forecast;
 #[cfg(feature = "gpu")]
-pub use gpu::{Gpu, GpuError};
+pub use gpu::card::{Gpu, GpuError};
+pub use gpu::{GPU_BYTES_PER_WIDTH, MOST_GPU_WIDTH};
 pub use kernel::Kernel;
 pub use learn::{Evidence, Observation};
 use order::Corner;
@@ -61,9 +61,6 @@ pub const MOST_WIDTH: usize = 1 << 30;
 const BYTES_PER_WIDTH: u64 = 3 * size_of::<state::State>() as u64 + 40;
 const BYTES_PER_THREAD: u64 = 12 << 20;
 
-/// About the bytes on a GPU that one thread takes for each state of its width.
-pub const GPU_BYTES_PER_WIDTH: u64 = 800;
-
 /// The most memory that one thread takes at that width.
 pub fn memory_for(width: u64) -> u64 {
     width.saturating_mul(BYTES_PER_WIDTH).saturating_add(BYTES_PER_THREAD)
@@ -84,13 +81,23 @@ pub enum BeamError {
     Order(#[from] OrderError),
 }
 
+/// What makes a beam's passes.
+#[non_exhaustive]
+pub enum Passes {
+    /// The processor, with the beam's kernel.
+    Streamed,
+    /// A card. Its boards are not those of `Streamed`, but they are the same on every card, and a
+    /// pass reports only its best.
+    #[cfg(feature = "gpu")]
+    OnGpu(Box<Gpu>),
+    /// The processor, finding a card's boards.
+    LikeGpu,
+}
+
 /// The beam, made ready for one puzzle.
 pub struct Beam {
     pub kernel: Kernel,
-    /// Makes the passes in place of the kernel. Its boards are not the processor's, but they are the
-    /// same on every GPU, and a pass reports only its best.
-    #[cfg(feature = "gpu")]
-    pub gpu: Option<Gpu>,
+    pub passes: Passes,
     /// Besides its best board, a unit reports every one of at least this score.
     pub keep: Option<u32>,
     puzzle: Puzzle,
@@ -118,8 +125,7 @@ impl Beam {
         let valuations = valuations(puzzle, &plan.tallies, &settings, &lessons);
         Ok(Beam {
             kernel: Kernel::fastest(),
-            #[cfg(feature = "gpu")]
-            gpu: None,
+            passes: Passes::Streamed,
             keep: None,
             puzzle: puzzle.clone(),
             settings,

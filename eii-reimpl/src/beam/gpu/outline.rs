@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::layout::{Claims, Step, TILE};
-use super::memory::room_for;
 use crate::beam::course::Course;
 use crate::beam::state::FRONT;
 
@@ -15,13 +14,16 @@ const MOST_NARROWING: u32 = 4;
 /// Before this depth too few states are equal to pay for finding them.
 const MERGE_FROM: usize = 200;
 
+/// The states that a layer must have room for, as its cut comes from a sample.
+fn room_for(width: u32) -> u32 {
+    (width + width / 4 + 4 * TILE).next_multiple_of(TILE)
+}
+
 /// The size of each layer of a pass and how its states are merged, and its stages.
 pub struct Outline {
     /// One for each step, and one more that has only parents.
     pub steps: Vec<Step>,
     pub stages: Vec<Range<usize>>,
-    /// The places of both tables of claims.
-    pub claims: u32,
 }
 
 impl Outline {
@@ -51,6 +53,11 @@ impl Outline {
         }
         let stage_from = |first: usize| (first < plan.len()).then(|| first..first + course.stage_length(first));
         let stages = std::iter::successors(stage_from(0), |stage| stage_from(stage.end)).collect();
-        Outline { steps, stages, claims: 2 * largest_table }
+        Outline { steps, stages }
+    }
+
+    /// The room of the largest layer.
+    pub fn layer_room(&self) -> u32 {
+        self.steps.iter().map(|step| step.parent_room).max().unwrap_or(TILE)
     }
 }

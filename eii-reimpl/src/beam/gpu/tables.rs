@@ -15,7 +15,7 @@ use crate::beam::tally::{Event, Tallies};
 use crate::beam::valuation::Revaluation;
 
 /// Four words, which the shaders read at once.
-type Record = [u32; 4];
+pub type Record = [u32; 4];
 
 pub struct Tables {
     pub words: Vec<u32>,

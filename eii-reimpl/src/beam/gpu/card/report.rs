@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use bytemuck::pod_read_unaligned;
 
-use super::layout::{PATHS_AT, SHOWN_AT, SHOWN_ROOM, STATES_AT};
+use super::source::{PATHS_AT, SHOWN_AT, STATES_AT};
+use crate::beam::gpu::layout::SHOWN_ROOM;
 use crate::beam::state::{MoveId, STAGE, State};
 
 /// The bytes of `Report` in `layout.wgsl`.

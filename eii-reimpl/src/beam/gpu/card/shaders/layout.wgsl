@@ -1,4 +1,4 @@
-// What the kernels are given. `layout.rs` has the same structs, and puts its constants before this.
+// What the kernels are given. `layout.rs` has the same structs, and `source.rs` puts constants before this.
 // All is integer, and no result depends on the order of a layer, so every GPU finds the same boards.
 
 // Where the states of one layer claim their place, so that equal ones can be merged.

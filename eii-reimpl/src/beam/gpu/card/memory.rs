@@ -3,7 +3,9 @@
 use wgpu::BufferUsages as Usage;
 
 use super::device::Gpu;
-use super::layout::{CONTROL_BYTES, PATHS_AT, SHOWN_ROOM, Step, TILE};
+use super::source::{CONTROL_BYTES, PATHS_AT};
+use crate::beam::gpu::layout::{SHOWN_ROOM, Step, TILE};
+use crate::beam::gpu::outline::Outline;
 use crate::beam::state::{MoveId, STAGE, State};
 use crate::search::Failure;
 
@@ -11,11 +13,6 @@ const PATH_BYTES: u64 = size_of::<[MoveId; STAGE]>() as u64;
 
 /// A path and an ancestor.
 const LINK_BYTES: u64 = PATH_BYTES + 4;
-
-/// The states that a layer must have room for, as its cut comes from a sample.
-pub fn room_for(width: u32) -> u32 {
-    (width + width / 4 + 4 * TILE).next_multiple_of(TILE)
-}
 
 /// The widest beam whose layer fits so many bytes.
 pub fn widest_within(bytes: u64) -> usize {
@@ -74,15 +71,20 @@ impl<'a> Memory<'a> {
         }
     }
 
-    /// Makes room for a pass, given the room of its largest layer and of each stage's parents.
-    pub fn reserve(&mut self, layer_room: u32, stage_rooms: &[u32], claims: u32) -> Result<(), Failure> {
-        let gpu = self.gpu;
+    /// Makes room for a pass.
+    pub fn reserve(&mut self, outline: &Outline) -> Result<(), Failure> {
+        let (gpu, layer_room) = (self.gpu, outline.layer_room());
+        let stage_rooms: Vec<_> = outline.stages.iter().map(|stage| outline.steps[stage.start].parent_room).collect();
+        let claims = outline.steps.iter().map(|step| step.child_claims.start + step.child_claims.mask + 1).max();
         self.trails.resize_with(self.trails.len().max(stage_rooms.len()), || storage(gpu, 256));
         let layers = self.layers.iter_mut().map(|layer| (layer, u64::from(layer_room) * size_of::<State>() as u64));
         let trails = self.trails.iter_mut().zip(stage_rooms.iter().map(|&room| u64::from(room) * LINK_BYTES));
         let reports = [&mut self.report, &mut self.readable].map(|report| (report, report_bytes(stage_rooms.len())));
-        let wanted: Vec<_> =
-            layers.chain(trails).chain(reports).chain([(&mut self.claims, 4 * u64::from(claims))]).collect();
+        let wanted: Vec<_> = layers
+            .chain(trails)
+            .chain(reports)
+            .chain([(&mut self.claims, 4 * u64::from(claims.unwrap_or(0)))])
+            .collect();
         let total = wanted.iter().map(|(_, size)| size).sum();
         wanted.into_iter().try_for_each(|(buffer, size)| {
             enlarge(gpu, buffer, size);

@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, OnceLock, mpsc};
 
-use super::layout::{self, Step};
 use super::memory::widest_within;
+use super::source;
+use crate::beam::gpu::MOST_GPU_WIDTH;
+use crate::beam::gpu::layout::Step;
 use crate::search::Failure;
-
-/// Numbers of states are multiplied by 64 within 32 bits.
-const MOST_WIDTH: usize = 16_000_000;
 
 /// What the kernels take of a group's own memory, and the buffers that they bind.
 const GROUP_BYTES: u32 = 24 << 10;
@@ -90,7 +89,7 @@ impl Gpu {
     /// The widest beam whose layers the driver can address.
     pub fn most_width(&self) -> usize {
         let limits = self.device.limits();
-        widest_within(limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)).min(MOST_WIDTH)
+        widest_within(limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)).min(MOST_GPU_WIDTH)
     }
 
     /// An error if anything has gone wrong. `bytes` is the memory that the caller has asked for.
@@ -177,8 +176,7 @@ fn bindings(device: &wgpu::Device) -> wgpu::BindGroupLayout {
 
 #[allow(unsafe_code)]
 fn compile(device: &wgpu::Device, bindings: &wgpu::BindGroupLayout) -> Kernels {
-    let source =
-        wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(layout::source().into()) };
+    let source = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source::text().into()) };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: every loop of the shaders ends, as it counts to a bound, clears a bit, or halves a span
     // until one parent's children fit. A counter in each would keep them from being unrolled.
