@@ -23,6 +23,10 @@ use crate::output::{self, Answer, Output};
 /// rounds have far to go, and late ones average out the noise.
 const ROUNDS: [(u64, f64); 10] =
     [(4, 1.0), (4, 0.9), (4, 0.8), (4, 0.8), (4, 0.7), (1, 0.6), (1, 0.5), (1, 0.4), (1, 0.3), (1, 0.25)];
+/// A round of `--refine`. The early epochs lie far from the outcome, and creep one way for dozens of rounds.
+const STEADY_ROUND: (u64, f64) = (1, 0.6);
+/// Steady steps never settle, so the mean of the last rounds is taken.
+pub const AVERAGED_ROUNDS: usize = 16;
 const UNITS_A_ROUND: u64 = 128;
 
 /// A unit that is learned from holds all its layers, which takes the memory of a beam this much wider.
@@ -50,6 +54,7 @@ fn run_unit(beam: &Beam, puzzle: &Puzzle, unit: &Unit) -> Result<(VerifiedBoard,
 /// Learns the beam's value from its outcomes, in rounds.
 pub fn tune(
     puzzle: &Puzzle,
+    refine: Option<u16>,
     files: &MethodFiles,
     measuring: &Measuring,
     file: &ConstantFile,
@@ -58,10 +63,11 @@ pub fn tune(
     let prepared = files.untaught_beam(puzzle)?;
     prepared.notes.iter().for_each(output::say);
     let mut beam = prepared.method;
-    let full_rounds: f64 = ROUNDS.iter().map(|&(narrowing, _)| 1.0 / narrowing as f64).sum();
+    let rounds = refine.map_or(ROUNDS.to_vec(), |rounds| vec![STEADY_ROUND; rounds.into()]);
+    let full_rounds: f64 = rounds.iter().map(|&(narrowing, _)| 1.0 / narrowing as f64).sum();
     let width = width_for((full_rounds * UNITS_A_ROUND as f64) as u64, &beam, measuring).min(WIDEST_LEARNING);
     machine::ensure_room_for_beams(width * LEARNING_ROOM, measuring.threads.count())?;
-    let bar = progress_bar("learning", (ROUNDS.len() as u64 + 2) * UNITS_A_ROUND);
+    let bar = progress_bar("learning", (rounds.len() as u64 + 2) * UNITS_A_ROUND);
     // Too narrow a beam teaches only noise, so the user is told what the lessons bought.
     let trial = |beam: &Beam| {
         let runs = measuring.threads.map(UNITS_A_ROUND as usize, |nth| {
@@ -72,7 +78,8 @@ pub fn tune(
         anyhow::Ok(f64::from(runs.into_iter().sum::<Result<u32>>()?) / UNITS_A_ROUND as f64)
     };
     let before = trial(&beam)?;
-    for (round, (narrowing, step)) in (0..).zip(ROUNDS) {
+    let mut learned = Vec::new();
+    for (round, &(narrowing, step)) in (0..).zip(&rounds) {
         let observed = measuring.threads.map(UNITS_A_ROUND as usize, |nth| {
             let (index, width) = (round * UNITS_A_ROUND + nth as u64, (width / narrowing) as usize);
             bar.inc(1);
@@ -83,6 +90,10 @@ pub fn tune(
             observations?.iter().for_each(|observation| evidence.add(observation));
         }
         beam.learn(evidence, step);
+        learned.push(beam.lessons());
+    }
+    if refine.is_some() {
+        beam.take_mean(&learned[rounds.len() - AVERAGED_ROUNDS..]);
     }
     let after = trial(&beam)?;
     drop(bar);
@@ -92,7 +103,7 @@ pub fn tune(
     let report = format!(
         "Learned the beam's lessons in {} rounds of {UNITS_A_ROUND} units, up to a width of {width}.\n\
          The mean score of as many other units went from {before:.2} to {after:.2}.",
-        ROUNDS.len()
+        rounds.len()
     );
     let tables = Constants { beam_lessons: Some(beam.lessons()), ..Constants::default() };
     file.deliver(

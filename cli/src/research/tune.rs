@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 use eii_reimpl::backtracking::{Candidate, Pilot, Tuner};
 use serde_json::json;
 
+use super::beam::AVERAGED_ROUNDS;
 use super::constant_file::ConstantFile;
 use super::estimate::rounded;
 use super::measure::Measuring;
@@ -48,6 +49,9 @@ pub struct Tune {
     /// What spending a good piece takes off the score, in hundredths
     #[arg(long, value_name = "N", default_value_t = 35, requires = "thresholds")]
     good_weight: u16,
+    /// Refine the beam's lessons in --constants by this many steady rounds, 16 to 1000
+    #[arg(long, value_name = "ROUNDS", value_parser = value_parser!(u16).range(AVERAGED_ROUNDS as i64..=1000))]
+    refine: Option<u16>,
     #[command(flatten)]
     files: MethodFiles,
     #[command(flatten)]
@@ -61,8 +65,9 @@ impl Tune {
         self.file.check()?;
         let puzzle = super::load_puzzle(&self.puzzle)?;
         if self.method == "beam" {
-            return super::beam::tune(&puzzle, &self.files, &self.measuring, &self.file, output);
+            return super::beam::tune(&puzzle, self.refine, &self.files, &self.measuring, &self.file, output);
         }
+        ensure!(self.refine.is_none(), "--refine is for --method beam");
         let (size, target) = (puzzle.size(), self.target.context("name the score to tune for with --target")?);
         let targets = size.max_score().saturating_sub(MOST_SLIPS)..=size.max_score();
         ensure!(targets.contains(&target), "--target must be from {} to {}", targets.start(), targets.end());

@@ -63,6 +63,22 @@ fn learned_lessons_are_as_recorded_and_steer_a_run() {
 }
 
 #[test]
+fn refining_moves_the_lessons_given_and_is_for_the_beam_alone() {
+    let scratch = Scratch::new();
+    scratch.eii("generate --size 5x5 --seed 1 --out puzzle.json").with_status(0);
+    scratch.write("given.toml", "version = 1\n[[beam_lessons.lesson]]\npieces = [5.0]\n");
+    let line = "tune puzzle.json --method beam --constants given.toml --nodes 500k --refine 16";
+    let refined = scratch.eii(line).with_status(0);
+    assert!(refined.stderr.contains("in 16 rounds"), "{}", refined.stderr);
+    let lessons = eii_constants::Constants::from_toml(&refined.stdout).unwrap().beam_lessons.unwrap().lesson;
+    assert!(lessons[0].pieces[1..].iter().any(|&weight| weight != 0.0));
+    // No state of a board this small is valued in the last epoch.
+    assert_eq!(lessons.last().unwrap().pieces[0], 5.0);
+    assert!(scratch.eii("tune --method beam --refine 15").with_status(2).stderr.contains("16..=1000"));
+    assert!(scratch.eii("tune --target 460 --refine 16").with_status(2).stderr.contains("--method beam"));
+}
+
+#[test]
 fn the_forecast_is_near_the_units_seen() {
     let report = Scratch::new().eii("estimate --method beam --width 400 --nodes 2M --json").with_status(0).json();
     let (units, rungs) = (report["units"].as_f64().unwrap(), report["ladder"].as_object().unwrap());

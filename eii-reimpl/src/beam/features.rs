@@ -34,8 +34,10 @@ pub fn shape(counts: Counts) -> impl Iterator<Item = (usize, f64)> {
     all.map(move |(place, amount)| (place + if frame { FRAME } else { INNER }, amount))
 }
 
-pub fn vector_of(lesson: &Lesson) -> Vector {
+/// The last lesson that starts no later than that depth.
+pub fn vector_at(lessons: &[Lesson], depth: usize) -> Vector {
     let mut vector = [0.0; FEATURES];
+    let Some(lesson) = lessons.iter().rfind(|lesson| lesson.depth <= depth) else { return vector };
     for (start, list) in [(0, &lesson.pieces), (OPEN, &lesson.open), (INNER, &lesson.inner), (FRAME, &lesson.frame)] {
         vector[start..][..list.len()].copy_from_slice(list);
     }

@@ -4,7 +4,7 @@
 //! the states that did lead somewhere are compared with those that the value expected to, and a
 //! Newton step moves the lesson until the two agree in every feature.
 
-use eii_constants::Lesson;
+use eii_constants::{BeamLessons, Lesson};
 use rand::Rng;
 
 use super::course::Course;
@@ -170,6 +170,18 @@ impl Evidence {
     }
 }
 
+/// For each epoch, the mean of the lessons that the sets give it.
+pub(super) fn mean(sets: &[BeamLessons], pieces: usize) -> Vec<Lesson> {
+    let of_epoch = |depth| {
+        let vectors: Vec<_> = sets.iter().map(|set| features::vector_at(&set.lesson, depth)).collect();
+        let mean: Vector =
+            std::array::from_fn(|at| vectors.iter().map(|vector| vector[at]).sum::<f64>() / sets.len() as f64);
+        // Many means lie at half a hundredth, and the shipped lessons rest on how decimal text rounds those.
+        features::lesson_of(&mean.map(|mean| format!("{mean:.2}").parse().unwrap_or(mean)), depth, pieces)
+    };
+    EPOCHS.map(of_epoch).into()
+}
+
 /// Solves a positive definite system, given by its lower triangle, by Cholesky's method. A library's
 /// would order its sums by processor, and lessons must be the same everywhere.
 fn solved(mut matrix: Vec<Vector>, mut right: Vector) -> Vector {
@@ -191,6 +203,17 @@ fn solved(mut matrix: Vec<Vector>, mut right: Vector) -> Vector {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_mean_takes_from_each_set_the_lesson_that_holds_in_each_epoch() {
+        let set = |depth, weight| BeamLessons {
+            lesson: vec![Lesson { depth, pieces: vec![0.0, weight], ..Lesson::default() }],
+            ..BeamLessons::default()
+        };
+        let lessons = mean(&[set(0, 1.0), set(EPOCHS[1], -4.0)], 2);
+        let weights: Vec<_> = lessons[..3].iter().map(|lesson| lesson.pieces[1]).collect();
+        assert_eq!(weights, [0.5, -1.5, -1.5]);
+    }
 
     #[test]
     fn a_system_gives_back_the_vector_that_made_it() {

@@ -153,7 +153,18 @@ impl Beam {
     /// Moves the lessons `step` of the way to what [`BeamEngine::observe`] saw under them.
     pub fn learn(&mut self, evidence: Evidence, step: f64) {
         let old = self.valuations.iter().map(|(valuation, _)| valuation);
-        self.lessons = evidence.lessons(old, step, self.puzzle.pieces().len());
+        self.take(evidence.lessons(old, step, self.puzzle.pieces().len()));
+    }
+
+    /// Takes the mean of several sets of lessons in place of its own, if there are any.
+    pub fn take_mean(&mut self, sets: &[BeamLessons]) {
+        if !sets.is_empty() {
+            self.take(learn::mean(sets, self.puzzle.pieces().len()));
+        }
+    }
+
+    fn take(&mut self, lessons: Vec<Lesson>) {
+        self.lessons = lessons;
         self.valuations = valuations(&self.puzzle, &self.plan.tallies, &self.settings, &self.lessons);
     }
 

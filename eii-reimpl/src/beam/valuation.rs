@@ -47,8 +47,7 @@ impl Valuation {
     pub fn series(tallies: &Tallies, weights: &Weights, settings: &BeamSettings, lessons: &[Lesson]) -> Vec<Valuation> {
         let ends = EPOCHS.into_iter().skip(1).chain([MAX_PIECES]);
         let of_epoch = |(start, end): (usize, usize)| {
-            let lesson = lessons.iter().rfind(|lesson| lesson.depth <= start).cloned().unwrap_or_default();
-            Valuation::new(tallies, weights, settings, features::vector_of(&lesson), (start + end) as f64 / 2.0)
+            Valuation::new(tallies, weights, settings, features::vector_at(lessons, start), (start + end) as f64 / 2.0)
         };
         EPOCHS.into_iter().zip(ends).map(of_epoch).collect()
     }
