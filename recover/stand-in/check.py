@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
-HIS_GROUPS = HERE / "../../../shared/data/verhaard_groups.json"
+SHARED_DATA = HERE / "../../../shared/data"
 LAYOUTS = ["STRUCTS", "NAMED_STRUCTS", "INLINE_ARRAYS", "PARALLEL_ARRAYS"]
 FLAGS = [["-O0"], ["-O2", "-s"], ["-Os", "-s", "-Wl,--image-base=0x1000000"]]
 
@@ -83,11 +83,13 @@ def recover_exactly(folder: Path, tables: Json, layout: str, flags: list[str]) -
 
 
 def solve_with_his_groups(folder: Path) -> None:
-    if not HIS_GROUPS.exists():
-        print("skipped: ../shared/data/verhaard_groups.json is absent")
+    try:
+        SHARED_DATA.lstat()
+    except FileNotFoundError:
+        print("skipped: solve_with_his_groups, as ../shared/data is absent")
         return
     tables = made_up_tables(random.Random(467))
-    tables["groups"] = json.loads(HIS_GROUPS.read_text())
+    tables["groups"] = json.loads((SHARED_DATA / "verhaard_groups.json").read_text())
     tables["quota"] = [[10, 4], [20, 7], [30, 9], [40, 12], [50, 14], [60, 16], [79, 18], [95, 19], [100, 20]]
     for flags in FLAGS:
         constants = recover_exactly(folder, tables, "STRUCTS", flags)

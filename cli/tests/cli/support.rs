@@ -65,16 +65,23 @@ impl Ran {
     }
 }
 
-/// The path of one of other people's files, which are not part of the project. Where it is absent
-/// the test says that it skipped.
+/// The path of one of other people's files, which are not part of the project. If their whole folder is
+/// absent, the test says that it skipped. If only this file is missing or unreadable, the test fails.
+#[track_caller]
 pub fn shared_data(name: &str) -> Option<String> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data").join(name);
-    if !path.exists() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data");
+    if folder.symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) {
         // Written past the test harness's capture, so that the skip shows.
-        let line = format!("skipped: ../shared/data/{name} is absent\n");
+        let test = std::thread::current();
+        let line = format!("skipped: {}, as ../shared/data is absent\n", test.name().unwrap_or(name));
         std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
+        return None;
     }
-    path.exists().then(|| path.to_string_lossy().into_owned())
+    let path = folder.join(name);
+    if let Err(error) = std::fs::read(&path) {
+        panic!("../shared/data is there, but {name} cannot be read: {error}");
+    }
+    Some(path.to_string_lossy().into_owned())
 }
 
 /// Compares text with the snapshot of that name in `golden/snapshots`.
