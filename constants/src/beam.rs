@@ -14,7 +14,7 @@ impl Curve {
     pub fn at(&self, depth: f64) -> f64 {
         let after = self.0.partition_point(|&(at, _)| (at as f64) <= depth);
         match (after.checked_sub(1).map(|before| self.0[before]), self.0.get(after)) {
-            (Some((x0, y0)), Some(&(x1, y1))) => y0 + (y1 - y0) * (depth - x0 as f64) / (x1 - x0) as f64,
+            (Some((x0, y0)), Some(&(x1, y1))) => y0 + (y1 - y0) * (depth - x0 as f64) / (x1 as f64 - x0 as f64),
             (Some((_, y)), None) | (None, Some(&(_, y))) => y,
             (None, None) => 0.0,
         }

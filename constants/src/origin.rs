@@ -4,21 +4,27 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Origin {
     /// Made public by the author of the method.
+    #[display("published ({source})")]
     Published { source: String },
     /// Read out of `eii.exe` by someone else, and not checked against it here.
+    #[display("reported from the binary ({source})")]
     Reported { source: String },
     /// Read out of a user's own copy by `eii recover`.
+    #[display("recovered ({_0})")]
     Recovered(Location),
     /// Deduced from what is published or from real boards.
+    #[display("inferred ({reason})")]
     Inferred { reason: String },
     /// Made by this project's own tools.
+    #[display("made here ({command})")]
     Made { command: String },
     /// The file does not say.
     #[default]
+    #[display("origin not stated")]
     Unstated,
 }
 
@@ -38,19 +44,6 @@ pub struct Location {
     pub encoding: String,
     /// The SHA-256 of the table's own bytes, in hex.
     pub sha256: String,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Origin::Published { source } => write!(f, "published ({source})"),
-            Origin::Reported { source } => write!(f, "reported from the binary ({source})"),
-            Origin::Recovered(location) => write!(f, "recovered ({location})"),
-            Origin::Inferred { reason } => write!(f, "inferred ({reason})"),
-            Origin::Made { command } => write!(f, "made here ({command})"),
-            Origin::Unstated => f.write_str("origin not stated"),
-        }
-    }
 }
 
 impl fmt::Display for Location {

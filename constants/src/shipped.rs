@@ -7,18 +7,13 @@ use eii_format::{Puzzle, official};
 use crate::{Constants, ConstantsError, Origin};
 
 /// Where one table of a run came from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{table}: {}, {origin}", file.as_deref().unwrap_or("shipped"))]
 pub struct Source {
     pub table: &'static str,
     /// The user's file, or `None` for a shipped table.
     pub file: Option<String>,
     pub origin: Origin,
-}
-
-impl std::fmt::Display for Source {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}: {}, {}", self.table, self.file.as_deref().unwrap_or("shipped"), self.origin)
-    }
 }
 
 /// Tables from several files, each of which remembers its own.
@@ -29,8 +24,9 @@ pub struct Sourced {
 }
 
 impl Sourced {
-    /// Replaces the tables that `file` holds and no others, if it is a file for this puzzle.
+    /// Replaces the tables that `file` holds and no others, if it is sound and is for this puzzle.
     pub fn overlay(mut self, file: Constants, name: &str, puzzle: &Puzzle) -> Result<Sourced, ConstantsError> {
+        file.check()?;
         file.check_for(puzzle)?;
         self.overridden.extend(file.origins().into_iter().map(|(table, _)| (table, name.to_owned())));
         self.constants = self.constants.with(file);

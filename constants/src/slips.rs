@@ -23,10 +23,11 @@ impl SlipArray {
     }
 
     /// The depth at which each slip opens, whichever way the table is spelled.
+    /// Of `allowed`, at most 512 slips are listed, as no board has that many joins.
     pub fn opening_depths(&self) -> Vec<usize> {
         let mut opens = self.opens.clone().unwrap_or_default();
         for (depth, &allowed) in self.allowed.iter().flatten().enumerate() {
-            opens.resize(allowed.max(opens.len()), depth);
+            opens.resize(allowed.min(2 * eii_format::MAX_PIECES).max(opens.len()), depth);
         }
         opens
     }

@@ -79,6 +79,20 @@ fn another_puzzles_file_is_refused() {
 }
 
 #[test]
+fn unsound_tables_that_a_program_built_give_errors_and_no_panic() {
+    let restarts = Restarts { longest: Some(u64::MAX), ..Restarts::default() };
+    assert!(Constants { restarts: Some(restarts), ..Constants::default() }.try_to_toml().is_err());
+
+    let slips = SlipArray { allowed: Some(vec![0, usize::MAX]), ..SlipArray::default() };
+    assert_eq!(slips.opening_depths(), [1; 512]);
+    let (puzzle, file) = (official::puzzle(Clues::Five), Constants { slip_array: Some(slips), ..Constants::default() });
+    assert_eq!(shipped(&puzzle).overlay(file, "mine", &puzzle).unwrap_err().key, "slip_array.allowed");
+
+    let order = FillOrder::new(Size::OFFICIAL, vec![usize::MAX], Origin::Unstated);
+    assert_eq!(order.path(Size::OFFICIAL).unwrap_err().key, "cells");
+}
+
+#[test]
 fn both_spellings_mean_the_same() {
     let slips = SlipArray { allowed: Some(vec![0, 0, 1, 1, 3]), ..SlipArray::default() };
     assert_eq!(slips.opening_depths(), [2, 4, 4]);

@@ -1,6 +1,6 @@
 //! Pieces laid on cells.
 
-use crate::{Quad, Size};
+use crate::{GREY, Quad, Side, Size};
 
 /// What lies on each cell. A board holds colours, not piece numbers, so it means the same under
 /// any numbering; [`crate::verify`] says whether it is a true board of a puzzle.
@@ -28,13 +28,30 @@ impl Board {
         &self.cells
     }
 
+    /// Lays a piece on a cell, or empties the cell.
+    ///
+    /// # Panics
+    ///
+    /// If the cell is off the board, as indexing does. [`Board::get_mut`] does not.
     pub fn set(&mut self, cell: usize, quad: Option<Quad>) {
         self.cells[cell] = quad;
+    }
+
+    /// What lies on a cell, for changing it, or `None` if the cell is off the board.
+    pub fn get_mut(&mut self, cell: usize) -> Option<&mut Option<Quad>> {
+        self.cells.get_mut(cell)
     }
 
     /// The filled cells.
     pub fn placed(&self) -> impl Iterator<Item = (usize, Quad)> + '_ {
         self.cells.iter().enumerate().filter_map(|(cell, quad)| Some((cell, (*quad)?)))
+    }
+
+    /// The sides that show a colour on the rim, or grey inside the board.
+    pub(crate) fn rim_faults(&self) -> impl Iterator<Item = (usize, Side)> {
+        let sides = self.placed().flat_map(|(cell, quad)| Side::ALL.map(|side| (cell, side, quad[side] == GREY)));
+        let faults = sides.filter(|&(cell, side, is_grey)| is_grey != self.size.neighbour(cell, side).is_none());
+        faults.map(|(cell, side, _)| (cell, side))
     }
 
     /// The whole board after `turns` clockwise quarter turns.

@@ -1,10 +1,12 @@
 //! Seeded puzzles with a planted solution.
 
+use std::collections::HashSet;
+
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{Board, Colour, GREY, MAX_COLOUR, Pin, Puzzle, Quad, Side, Size, verify};
+use crate::{Board, Colour, GREY, MAX_COLOUR, Puzzle, Quad, Side, Size, verify};
 
 /// A shuffled puzzle and one of its solutions.
 #[derive(Clone, Debug)]
@@ -15,12 +17,12 @@ pub struct Planted {
 
 impl Planted {
     /// The puzzle with `count` pieces of the solution pinned, on cells drawn from the seed.
+    /// If the fields were set to a board that is no solution, the pieces that cannot be pinned are passed over.
     pub fn with_hints(&self, count: usize, seed: u64) -> Puzzle {
-        let placements = verify(&self.puzzle, &self.solution).placements.into_iter().enumerate();
-        let mut pins: Vec<_> =
-            placements.filter_map(|(cell, at)| at.map(|at| Pin { cell, piece: at.piece, turns: at.turns })).collect();
+        let (mut pins, mut taken) = (Vec::from_iter(verify(&self.puzzle, &self.solution).as_pins()), HashSet::new());
+        pins.retain(|&pin| self.puzzle.fits_rim(pin.cell, self.puzzle.pinned_quad(pin)) && taken.insert(pin.piece));
         pins.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
-        self.puzzle.with_pins(pins.into_iter().take(count)).expect("a solution's pieces fit their cells")
+        self.puzzle.with_pins(pins.into_iter().take(count)).expect("each piece fits its cell and is pinned once")
     }
 }
 

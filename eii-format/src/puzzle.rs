@@ -31,7 +31,7 @@ impl Pin {
 
     /// The text that [`Pin::parse`] reads.
     pub fn to_text(self, size: Size) -> String {
-        format!("{}@{}/{}", self.piece + 1, size.cell_name(self.cell), self.turns)
+        format!("{}@{}/{}", piece_number(self.piece), size.cell_name(self.cell), self.turns)
     }
 }
 
@@ -50,9 +50,9 @@ pub struct Puzzle {
 pub enum PuzzleError {
     #[error("a {size} board takes {} pieces, not {found}", size.cells())]
     PieceCount { size: Size, found: usize },
-    #[error("piece {} has colour {colour}; the limit is {MAX_COLOUR}", piece + 1)]
+    #[error("piece {} has colour {colour}; the limit is {MAX_COLOUR}", piece_number(*piece))]
     Colour { piece: usize, colour: Colour },
-    #[error("piece {} has no place left on a {size} board with its grey sides on the rim", piece + 1)]
+    #[error("piece {} has no place left on a {size} board with its grey sides on the rim", piece_number(*piece))]
     Rim { piece: usize, size: Size },
     #[error("impossible pin: {0}")]
     Pin(String),
@@ -92,7 +92,7 @@ impl Puzzle {
     }
 
     fn add_pin(&mut self, pin: Pin) -> Result<(), String> {
-        let (count, number) = (self.pieces.len(), pin.piece.saturating_add(1));
+        let (count, number) = (self.pieces.len(), piece_number(pin.piece));
         if pin.piece >= count {
             return Err(format!("there is no piece {number}; the last is {count}"));
         }
@@ -139,8 +139,17 @@ impl Puzzle {
     }
 
     /// The colours that one of this puzzle's pins shows.
+    ///
+    /// # Panics
+    ///
+    /// If the puzzle has no such piece, as indexing does. [`Puzzle::checked_quad`] does not.
     pub fn pinned_quad(&self, pin: Pin) -> Quad {
         self.pieces[pin.piece].turned(pin.turns)
+    }
+
+    /// The colours that any pin would show, or `None` if the puzzle has no such piece.
+    pub fn checked_quad(&self, pin: Pin) -> Option<Quad> {
+        self.pieces.get(pin.piece).map(|quad| quad.turned(pin.turns))
     }
 
     /// A board that holds the pins alone.
@@ -157,10 +166,15 @@ impl Puzzle {
         self.by_shape.get(&quad.canonical()).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether `quad` on `cell` shows grey on the rim and only there.
+    /// Whether `quad` on `cell` shows grey on the rim and only there. Nothing fits off the board.
     pub fn fits_rim(&self, cell: usize, quad: Quad) -> bool {
-        rim_of_piece(quad) == rim_of_cell(self.size, cell)
+        cell < self.size.cells() && rim_of_piece(quad) == rim_of_cell(self.size, cell)
     }
+}
+
+/// The number by which people know a piece. It is wide enough for any index that a caller may give.
+pub(crate) fn piece_number(piece: usize) -> u128 {
+    piece as u128 + 1
 }
 
 fn rim_of_piece(quad: Quad) -> Quad {

@@ -15,7 +15,8 @@ const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012
 pub const MAX_COLOUR: Colour = LETTERS.len() as Colour - 1;
 
 /// One side of a cell or a piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Side {
     Up,
     Right,
@@ -29,12 +30,6 @@ impl Side {
 
     pub fn opposite(self) -> Side {
         Side::ALL[(self as usize + 2) % 4]
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["up", "right", "down", "left"][*self as usize])
     }
 }
 

@@ -1,6 +1,5 @@
 //! The shape of a board, and how its cells are numbered and named.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::Side;
@@ -9,7 +8,8 @@ use crate::Side;
 pub const MAX_PIECES: usize = 256;
 
 /// A board's columns and rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{width}x{height}")]
 pub struct Size {
     width: usize,
     height: usize,
@@ -50,18 +50,28 @@ impl Size {
         (2 * self.cells() - self.width - self.height) as u32
     }
 
+    /// The number of the cell in that row and column, both from 0.
+    ///
+    /// This is index arithmetic: off the board the answer means nothing, and it may overflow.
+    /// [`Size::checked_cell`] is for a row and column that may be off the board.
     pub fn cell(self, row: usize, column: usize) -> usize {
         row * self.width + column
+    }
+
+    /// The number of the cell in that row and column, both from 0, or `None` off the board.
+    pub fn checked_cell(self, row: usize, column: usize) -> Option<usize> {
+        (row < self.height && column < self.width).then(|| self.cell(row, column))
     }
 
     pub fn row_and_column(self, cell: usize) -> (usize, usize) {
         (cell / self.width, cell % self.width)
     }
 
-    /// The cell on that side, or `None` at the rim.
+    /// The cell on that side, or `None` at the rim. A cell that is off the board has no neighbours.
     pub fn neighbour(self, cell: usize, side: Side) -> Option<usize> {
         let (row, column) = self.row_and_column(cell);
         match side {
+            _ if row >= self.height => None,
             Side::Up => (row > 0).then(|| cell - self.width),
             Side::Right => (column + 1 < self.width).then_some(cell + 1),
             Side::Down => (row + 1 < self.height).then_some(cell + self.width),
@@ -79,11 +89,12 @@ impl Size {
     }
 
     /// The name that people use: row letter from the top, then column from 1, as in `I8`.
-    /// Rows past `Z` go on with `AA`.
+    /// Rows past `Z` go on with `AA`. A cell that is off the board is called by its number, as in `#300`.
     pub fn cell_name(self, cell: usize) -> String {
         let (row, column) = self.row_and_column(cell);
         let letter = |n: usize| char::from(b'A' + n as u8);
         match row / 26 {
+            _ if row >= self.height => format!("#{cell}"),
             0 => format!("{}{}", letter(row), column + 1),
             lap => format!("{}{}{}", letter(lap - 1), letter(row % 26), column + 1),
         }
@@ -92,12 +103,6 @@ impl Size {
     /// The cell that [`Size::cell_name`] calls `name`, in either case.
     pub fn cell_named(self, name: &str) -> Option<usize> {
         (0..self.cells()).find(|&cell| self.cell_name(cell).eq_ignore_ascii_case(name))
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The one scorer and verifier. It reads colours off the board and shares nothing with an engine.
 
 use crate::official::{self, Clues};
+use crate::puzzle::piece_number;
 use crate::{Board, GREY, Pin, Puzzle, Quad, Side, Size};
 
 /// Which of the puzzle's pieces lies on a cell, and how.
@@ -60,9 +61,9 @@ impl Problem {
             Problem::WrongSize { board, puzzle } => format!("the board is {board} but the puzzle is {puzzle}"),
             Problem::Repeated { piece, cells } => {
                 let names: Vec<_> = cells.iter().map(|&cell| size.cell_name(cell)).collect();
-                format!("piece {} is repeated, on {}", piece + 1, names.join(", "))
+                format!("piece {} is repeated, on {}", piece_number(*piece), names.join(", "))
             }
-            Problem::Missing { piece } => format!("piece {} is missing", piece + 1),
+            Problem::Missing { piece } => format!("piece {} is missing", piece_number(*piece)),
             Problem::Foreign { cell, quad } => {
                 format!("{} holds {quad}, which is no piece of this puzzle", size.cell_name(*cell))
             }
@@ -142,6 +143,12 @@ impl Verdict {
         label
     }
 
+    /// Every known piece on the board, as the pin that would hold it there.
+    pub(crate) fn as_pins(&self) -> impl Iterator<Item = Pin> {
+        let placements = self.placements.iter().enumerate();
+        placements.filter_map(|(cell, at)| at.map(|Placement { piece, turns }| Pin { cell, piece, turns }))
+    }
+
     /// The problems in words.
     pub fn problem_texts(&self) -> Vec<String> {
         self.problems.iter().map(|problem| problem.describe(self.size)).collect()
@@ -173,13 +180,7 @@ pub fn verify(puzzle: &Puzzle, board: &Board) -> Verdict {
     verdict.clues = official::clues_for(puzzle, Clues::Five).iter().map(check).collect();
     verdict.pins = puzzle.pins().iter().map(check).collect();
     identify_pieces(puzzle, board, &mut verdict);
-    for (cell, quad) in board.placed() {
-        for side in Side::ALL {
-            if (quad[side] == GREY) != size.neighbour(cell, side).is_none() {
-                verdict.problems.push(Problem::Rim { cell, side });
-            }
-        }
-    }
+    verdict.problems.extend(board.rim_faults().map(|(cell, side)| Problem::Rim { cell, side }));
     verdict
 }
 

@@ -78,7 +78,8 @@ impl Spelling {
                 bytes[..width.max(needed)].to_vec()
             }
             Spelling::Decimal(unit) => {
-                let digits = format!("{number:0width$}", width = room.div_ceil(unit));
+                let digits = number.to_string();
+                let digits = "0".repeat(room.div_ceil(unit).saturating_sub(digits.len())) + &digits;
                 let mut bytes: Vec<u8> = digits.bytes().flat_map(|digit| [digit, 0].into_iter().take(unit)).collect();
                 // A span of UTF-16 runs from digit to digit, so that it is the same in either byte order.
                 bytes.truncate(bytes.len() + 1 - unit);
@@ -156,5 +157,17 @@ impl Candidates {
                 candidate.doubt.get_or_insert_with(|| reason.to_owned());
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_in_a_text_may_have_any_number_of_zeros_before_it() {
+        assert_eq!(Spelling::Decimal(2).encode(7, 3), b"0\x007");
+        let bytes = Spelling::Decimal(1).encode(7, 70_000);
+        assert_eq!((bytes.len(), &bytes[69_998..]), (70_000, &b"07"[..]));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use eii_constants::{Constants, Location, Origin, sha256};
+use eii_constants::{Constants, Groups, Location, Origin, sha256};
 use serde::Serialize;
 
 use crate::Recovery;
@@ -25,39 +25,32 @@ pub struct CheckedTable {
     pub problem: Option<String>,
 }
 
-/// The file's tables by key, as values that recovery could have found.
-fn values(file: &Constants) -> Vec<(String, Value)> {
-    let known = [
-        file.groups.clone().map(|groups| ("groups", Value::Groups { id_base: groups.id_base, list: groups.list })),
-        file.quota.clone().map(|quota| ("quota", Value::Quota(quota.points))),
-        file.slip_array.clone().map(|slips| {
-            (
-                "slip_array",
-                slips.allowed.map_or(Value::SlipDepths(slips.opens.unwrap_or_default()), Value::SlipsByDepth),
-            )
-        }),
-        file.fill_order
-            .clone()
-            .map(|order| ("fill_order", Value::Order { cell_base: order.cell_base, cells: order.cells })),
-    ];
-    let other = file.other.iter().map(|(key, table)| {
-        (format!("other.{key}"), Value::Numbers(table.values.iter().map(|&value| value as usize).collect()))
-    });
-    known.into_iter().flatten().map(|(key, value)| (key.to_owned(), value)).chain(other).collect()
+/// One of the file's tables, as a value that recovery could have found.
+fn value_of(file: &Constants, key: &str) -> Option<Value> {
+    match key {
+        "groups" => file.groups.clone().map(|Groups { id_base, list, .. }| Value::Groups { id_base, list }),
+        "quota" => file.quota.clone().map(|quota| Value::Quota(quota.points)),
+        "slip_array" => {
+            let slips = file.slip_array.clone()?;
+            Some(slips.allowed.map_or(Value::SlipDepths(slips.opens.unwrap_or_default()), Value::SlipsByDepth))
+        }
+        "fill_order" => file.fill_order.clone().map(|it| Value::Order { cell_base: it.cell_base, cells: it.cells }),
+        _ => {
+            let table = file.other.get(key.strip_prefix("other.")?)?;
+            Some(Value::Numbers(table.values.iter().map(|&value| value as usize).collect()))
+        }
+    }
 }
 
 impl Recovery<'_> {
     pub fn check(&self, file: &Constants) -> Check {
-        let values = values(file);
         let known = file.origins().into_iter().map(|(key, origin)| (key.to_owned(), origin));
         let (mut checked, mut skipped) = (Vec::new(), Vec::new());
-        for (table, origin) in
-            known.chain(file.other.iter().map(|(key, other)| (format!("other.{key}"), &other.origin)))
-        {
+        let other = file.other.iter().map(|(key, other)| (format!("other.{key}"), &other.origin));
+        for (table, origin) in known.chain(other) {
             match origin {
                 Origin::Recovered(claimed) => {
-                    let value = values.iter().find(|(key, _)| *key == table).map(|(_, value)| value);
-                    checked.push(CheckedTable { problem: self.compare(&table, value, claimed).err(), table });
+                    checked.push(CheckedTable { problem: self.compare(file, &table, claimed).err(), table })
                 }
                 _ => skipped.push(table),
             }
@@ -72,11 +65,11 @@ impl Recovery<'_> {
         }
     }
 
-    fn compare(&self, key: &str, value: Option<&Value>, claimed: &Location) -> Result<(), String> {
+    fn compare(&self, file: &Constants, key: &str, claimed: &Location) -> Result<(), String> {
         if claimed.program_sha256 != self.program_sha256 {
             return Err(format!("it was recovered from another program ({:.12})", claimed.program_sha256));
         }
-        let Some((stored, value)) = self.stored(key).zip(value) else {
+        let Some((stored, value)) = self.stored(key).zip(value_of(file, key)) else {
             return Err(match &claimed.file {
                 Some(file) => format!("it is not found here; it came from {file}, so give the zip or the folder"),
                 None => "it is not found in this program".to_owned(),
@@ -99,7 +92,7 @@ impl Recovery<'_> {
             encoded.extend(bytes);
         }
         let faults = [
-            (*value != stored.value, "its numbers are right, but they are divided or counted differently"),
+            (value != stored.value, "its numbers are right, but they are divided or counted differently"),
             (claimed.sha256 != sha256(&encoded), "its recorded hash is not that of its bytes"),
             (*claimed != self.location(stored), "its recorded place or encoding is not the program's"),
         ];

@@ -64,14 +64,10 @@ fn spaced(items: impl IntoIterator<Item: Display>) -> String {
 
 impl Recovery<'_> {
     /// The four tables, and the thresholds as a fifth that is never more than ambiguous.
-    fn reported(&self) -> Vec<(&'static str, Candidates)> {
-        let thresholds =
-            Candidates { all: self.thresholds.iter().map(|(_, numbers)| numbers.clone()).collect(), cut_short: false };
-        self.tables()
-            .into_iter()
-            .map(|(name, table)| (name, table.clone()))
-            .chain([("thresholds", thresholds)])
-            .collect()
+    fn reported(&self) -> impl Iterator<Item = (&'static str, Candidates)> {
+        let all = self.thresholds.iter().map(|(_, numbers)| numbers.clone()).collect();
+        let thresholds = ("thresholds", Candidates { all, cut_short: false });
+        self.tables().map(|(name, table)| (name, table.clone())).into_iter().chain([thresholds])
     }
 
     fn place(&self, candidate: &Candidate) -> String {
@@ -105,13 +101,8 @@ impl Recovery<'_> {
     fn write_table(&self, f: &mut fmt::Formatter<'_>, name: &str, table: &Candidates) -> fmt::Result {
         write!(f, "\n{name}: {}", table.status())?;
         if let Some(found) = table.found() {
-            writeln!(
-                f,
-                " in {}\n  {}\n  stored as {}",
-                self.place(found),
-                found.value.summary(),
-                self.location(found).encoding
-            )?;
+            writeln!(f, " in {}\n  {}", self.place(found), found.value.summary())?;
+            writeln!(f, "  stored as {}", self.location(found).encoding)?;
             let differences = published::differences(&found.value);
             differences.iter().try_for_each(|difference| writeln!(f, "  differs: {difference}"))?;
             if differences.is_empty() {
@@ -122,13 +113,8 @@ impl Recovery<'_> {
         }
         for candidate in table.rivals() {
             let kind = if table.found().is_some() { "passed over" } else { "candidate" };
-            writeln!(
-                f,
-                "  {kind} in {}, {}: {}",
-                self.place(candidate),
-                candidate.spelling.name(),
-                candidate.value.summary()
-            )?;
+            let (place, spelling) = (self.place(candidate), candidate.spelling.name());
+            writeln!(f, "  {kind} in {place}, {spelling}: {}", candidate.value.summary())?;
             writeln!(f, "    {}", candidate.doubt.as_deref().unwrap_or("another fits as well"))?;
         }
         if table.cut_short {
@@ -144,7 +130,7 @@ impl Display for Recovery<'_> {
         if !self.package.texts.is_empty() {
             writeln!(f, "texts: {}", spaced(self.package.texts.iter().map(|(name, _)| name.escape_debug())))?;
         }
-        self.reported().iter().try_for_each(|(name, table)| self.write_table(f, name, table))?;
+        self.reported().try_for_each(|(name, table)| self.write_table(f, name, &table))?;
         if self.is_unrelated() {
             writeln!(f, "\n{UNRELATED}")?;
         }
@@ -158,7 +144,7 @@ impl Serialize for Recovery<'_> {
             json!({ "name": section.name, "address": section.address, "file_offset": section.span.start, "size": section.span.len() })
         });
         let tables: Map<_, _> =
-            self.reported().iter().map(|(name, table)| (name.to_string(), self.table_json(table))).collect();
+            self.reported().map(|(name, table)| (name.to_owned(), self.table_json(&table))).collect();
         let report = json!({
             "program": {
                 "sha256": self.program_sha256,

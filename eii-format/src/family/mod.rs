@@ -49,7 +49,7 @@ pub type Ladder = BTreeMap<u32, Rung>;
 pub struct Census {
     /// The layouts of whole rungs from `least_exact` up.
     top: BTreeMap<u32, Vec<Layout>>,
-    least_exact: u32,
+    least_exact: u64,
     estimate: Estimate,
 }
 
@@ -57,14 +57,14 @@ impl Census {
     /// Counts a board, which must not have been counted before.
     pub fn add(&mut self, score: u32, layout: Layout) {
         self.estimate.add(score, &layout);
-        if score < self.least_exact {
+        if u64::from(score) < self.least_exact {
             return;
         }
         self.top.entry(score).or_default().push(layout);
         if self.top.values().map(Vec::len).sum::<usize>() > EXACT_BOARDS
             && let Some((lowest, _)) = self.top.pop_first()
         {
-            self.least_exact = lowest + 1;
+            self.least_exact = u64::from(lowest) + 1;
         }
     }
 

@@ -1,11 +1,11 @@
 //! A constant that hides bytes or piece numbers.
 
-use std::fmt;
-
 /// What the writer did to each value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum Mask {
+    #[display("plus {_0}")]
     Add(u8),
+    #[display("XOR {_0:#04x}")]
     Xor(u8),
 }
 
@@ -27,15 +27,6 @@ impl Mask {
 
     pub fn undo_all(self, bytes: &[u8]) -> Vec<u8> {
         bytes.iter().map(|&byte| self.undo(byte)).collect()
-    }
-}
-
-impl fmt::Display for Mask {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Mask::Add(key) => write!(f, "plus {key}"),
-            Mask::Xor(key) => write!(f, "XOR {key:#04x}"),
-        }
     }
 }
 

@@ -1,14 +1,14 @@
 //! The ways in which text spells numbers or bytes.
 
-use std::fmt;
-
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 /// Text that spells bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum Armour {
+    #[display("hex text")]
     Hex,
+    #[display("base64 text")]
     Base64,
 }
 
@@ -27,25 +27,21 @@ impl Armour {
     }
 }
 
-impl fmt::Display for Armour {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Armour::Hex => "hex text",
-            Armour::Base64 => "base64 text",
-        })
-    }
-}
-
 /// Text that spells numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum Notation {
+    #[display("decimal text")]
     Decimal,
     /// A lone letter counts as a number, as rotations may be `N`, `E`, `S` and `W`.
+    #[display("decimal text with letters")]
     DecimalAndLetters,
     /// The first number of a line is dropped if it leaves a whole row.
+    #[display("decimal text with numbered rows")]
     LabelledRows,
     /// Digits with no separator, this many to a number.
+    #[display("decimal text, {_0} digits a number")]
     Digits(usize),
+    #[display("hex text")]
     Hex,
 }
 
@@ -77,18 +73,6 @@ impl Notation {
                 .flat_map(|run| run.chunks_exact(width).map(|digits| value(digits, 10)))
                 .collect(),
             Notation::Hex => hex_words(text).map(|word| value(word, 16)).collect(),
-        }
-    }
-}
-
-impl fmt::Display for Notation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Notation::Decimal => f.write_str("decimal text"),
-            Notation::DecimalAndLetters => f.write_str("decimal text with letters"),
-            Notation::LabelledRows => f.write_str("decimal text with numbered rows"),
-            Notation::Digits(width) => write!(f, "decimal text, {width} digits a number"),
-            Notation::Hex => f.write_str("hex text"),
         }
     }
 }

@@ -69,14 +69,11 @@ impl Place {
         if matches!(lane.numbers, Numbers::Bits(..)) {
             // An offset on the ids cannot be told from a smaller one on ids that count from 1.
             let from_one = if let Mask::Add(key @ 1..) = ids { Mask::Add(key - 1) } else { ids };
-            for (big_endian, mask) in
-                [Mask::NONE, ids, from_one].into_iter().flat_map(|mask| [(false, mask), (true, mask)])
-            {
-                places.extend(either_end(2 * CELLS as isize).map(|offset| Place::FourToAByte {
-                    offset,
-                    big_endian,
-                    mask,
-                }));
+            for mask in [Mask::NONE, ids, from_one] {
+                for big_endian in [false, true] {
+                    let place = |offset| Place::FourToAByte { offset, big_endian, mask };
+                    places.extend(either_end(2 * CELLS as isize).map(place));
+                }
             }
         }
         places

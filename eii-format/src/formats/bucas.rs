@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
+use percent_encoding::percent_decode_str;
+
 use super::laid::Laid;
 use super::table;
 use super::text::unquoted;
 use super::{Palette, Result};
+use crate::puzzle::piece_number;
 use crate::{Board, Pin, Quad, Size, Verdict};
 
 /// A link that shows the board, in the default palette and with its piece numbers.
@@ -47,7 +50,7 @@ pub(super) fn letters(board: &Board) -> String {
 }
 
 pub(super) fn piece_digits(verdict: &Verdict) -> String {
-    verdict.placements.iter().map(|at| format!("{:03}", at.map_or(0, |at| at.piece + 1))).collect()
+    verdict.placements.iter().map(|at| format!("{:03}", at.map_or(0, |at| piece_number(at.piece)))).collect()
 }
 
 /// A text with its line breaks and spaces taken out, and a note of where they were: only a
@@ -63,7 +66,8 @@ impl Unwrapped {
         let mut joined = Unwrapped { text: String::new(), gaps: Vec::new() };
         let text = if is_quoted_printable { text.replace("=\n", "").replace("=3D", "=") } else { text.to_owned() };
         for word in text.lines().flat_map(|line| unquoted(line).split_whitespace()) {
-            joined.text += &percent_decoded(word).replace("&amp;", "&");
+            // Mail scanners wrap a link in one of their own, escaping its punctuation.
+            joined.text += &percent_decode_str(word).decode_utf8_lossy().replace("&amp;", "&");
             joined.gaps.push(joined.text.len());
         }
         joined
@@ -77,19 +81,6 @@ impl Unwrapped {
         let parts = cuts.windows(2).map(|cut| Link { whole: self, start: cut[0], text: &self.text[cut[0]..cut[1]] });
         parts.filter(|link| link.value("board_edges").is_some()).collect()
     }
-}
-
-/// Mail scanners wrap a link in one of their own, escaping its punctuation.
-fn percent_decoded(word: &str) -> String {
-    let mut parts = word.split('%');
-    let mut text = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        match part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()).filter(u8::is_ascii) {
-            Some(byte) => text += &format!("{}{}", char::from(byte), &part[2..]),
-            None => text += &format!("%{part}"),
-        }
-    }
-    text
 }
 
 struct Link<'a> {

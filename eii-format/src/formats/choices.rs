@@ -1,6 +1,5 @@
 //! The conventions that files leave unsaid, and the user's word on them.
 
-use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
@@ -28,7 +27,8 @@ pub struct Choices {
 }
 
 /// The sides that a piece's four numbers stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{} {} {} {}", _0[0], _0[1], _0[2], _0[3])]
 pub struct SideOrder([Side; 4]);
 
 impl SideOrder {
@@ -69,12 +69,6 @@ impl SideOrder {
         let (a, b) = (self.column(a), self.column(b));
         self.0.swap(a, b);
         self
-    }
-}
-
-impl fmt::Display for SideOrder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.map(|side| side.to_string()).join(" "))
     }
 }
 
@@ -132,7 +126,8 @@ impl FromStr for Palette {
 }
 
 /// What a file's rotation numbers mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{zero}{}", if *anticlockwise { "-anticlockwise" } else { "" })]
 pub struct Rotation {
     /// Clockwise quarter turns from the piece as listed to the piece at rotation 0.
     zero: u8,
@@ -156,12 +151,6 @@ impl Rotation {
     /// Clockwise quarter turns from the piece as listed.
     pub(super) fn turns(self, number: u8) -> u8 {
         (self.zero + if self.anticlockwise { 3 * number } else { number }) % 4
-    }
-}
-
-impl fmt::Display for Rotation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.zero, if self.anticlockwise { "-anticlockwise" } else { "" })
     }
 }
 

@@ -1,13 +1,13 @@
 //! A file that has been read, taken as a puzzle, as a board, or as a set to check.
 
-use super::content::{self, Content};
+use super::content::Content;
 use super::eii::{Origin, Record};
 use super::laid::Laid;
 use super::pieces::PieceList;
 use super::set::{self, PuzzleFile, SetReport};
-use super::{Choices, Format, FormatError, Result, Warnings};
+use super::{Choices, Format, FormatError, Result, Warnings, detect};
 use crate::official::{self, Clues};
-use crate::{Board, Pin, PinState, Puzzle, Size, verify};
+use crate::{Board, PinCheck, PinState, Puzzle, Size, verify};
 
 /// The content of a file in any format.
 #[derive(Clone, Debug)]
@@ -26,7 +26,10 @@ impl From<Record> for Document {
 impl Document {
     /// Reads a text that has come through [`super::text::decode`].
     pub fn read(text: &str, choices: &Choices, warnings: &mut Warnings) -> Result<Document> {
-        let (format, content) = content::read(text, choices, warnings)?;
+        if let Some(first @ 2..) = choices.first_piece {
+            refuse!("the first piece is number 0 or 1, not {first}");
+        }
+        let (format, content) = detect::read(text, choices, warnings)?;
         Ok(Document { format, content, choices: choices.clone() })
     }
 
@@ -124,16 +127,9 @@ impl Document {
             Content::Record(_) | Content::Pieces(_) => {
                 let own = self.puzzle(warnings)?.puzzle;
                 let board = self.board_of_own_puzzle(&own)?;
-                return Ok(match of {
-                    Some(file) => settled(
-                        file.puzzle.clone(),
-                        Laid::new(board).in_colours_of(file, &self.choices, warnings),
-                        &[],
-                        None,
-                        warnings,
-                    ),
-                    None => (own, board),
-                });
+                let Some(file) = of else { return Ok((own, board)) };
+                let board = Laid::new(board).in_colours_of(file, &self.choices, warnings);
+                return Ok(settled(file.puzzle.clone(), board, &[], None, warnings));
             }
         };
         let file = of.map_or_else(|| self.puzzle_without_flag(laid, warnings), |file| Ok(file.clone()))?;
@@ -225,29 +221,16 @@ pub fn pin_board(puzzle: &Puzzle, board: &Board) -> Result<Puzzle> {
     if let Some(problem) = verdict.problems.first() {
         refuse!("the board cannot be pinned: {}", problem.describe(verdict.size));
     }
-    let pins = verdict
-        .placements
-        .iter()
-        .enumerate()
-        .filter_map(|(cell, at)| at.map(|at| Pin { cell, piece: at.piece, turns: at.turns }));
-    puzzle.with_pins(pins).map_err(FormatError::from_cause)
+    puzzle.with_pins(verdict.as_pins()).map_err(FormatError::from_cause)
 }
 
 /// A warning for each pin that is an official clue on its own cell, but turned.
 pub fn turned_clues(puzzle: &Puzzle) -> Warnings {
-    let clues = verify(puzzle, &puzzle.pinned_board()).clues;
-    let warning = |(pin, how): (Pin, &str)| {
-        format!(
-            "the hint for piece {} on {} differs from the official clue, {}, by {how}",
-            pin.piece + 1,
-            puzzle.size().cell_name(pin.cell),
-            pin.to_text(puzzle.size())
-        )
+    let warning = |PinCheck { pin, state }| {
+        let PinState::Turned(turns) = state else { return None };
+        let how = if turns == 2 { "half a turn" } else { "a quarter turn" };
+        let (piece, cell, clue) = (pin.piece + 1, puzzle.size().cell_name(pin.cell), pin.to_text(puzzle.size()));
+        Some(format!("the hint for piece {piece} on {cell} differs from the official clue, {clue}, by {how}"))
     };
-    let turned = clues.into_iter().filter_map(|check| match check.state {
-        PinState::Turned(2) => Some((check.pin, "half a turn")),
-        PinState::Turned(_) => Some((check.pin, "a quarter turn")),
-        _ => None,
-    });
-    turned.map(warning).collect()
+    verify(puzzle, &puzzle.pinned_board()).clues.into_iter().filter_map(warning).collect()
 }

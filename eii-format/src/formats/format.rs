@@ -1,59 +1,66 @@
-//! The names of the formats.
+//! The table of formats, with the name that a user types and the words that a message uses for each.
 
-use std::fmt;
+/// Declares [`Format`] from one row for each format.
+macro_rules! formats {
+    ($($(#[$doc:meta])* $format:ident: $name:literal, $words:literal;)*) => {
+        /// A way to write down a puzzle, some pins or a board. It displays in words, as in "a Bucas link".
+        /// `docs/formats.md` describes each.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+        #[non_exhaustive]
+        pub enum Format {
+            $($(#[$doc])* #[display($words)] $format,)*
+        }
 
-/// A way to write down a puzzle, some pins or a board; `docs/formats.md` describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    Pieces,
-    Owen,
-    Json,
-    Csv,
-    EiiPuzzles,
-    Hints,
-    Fixed,
-    Pins,
-    Editor,
-    Bucas,
-    DevLink,
-    BoardJson,
-    Grid,
-    Numbers,
-    Blackwood,
-    OwenSolution,
-    Eii,
+        impl Format {
+            /// Every format, in the order of the manual.
+            pub const ALL: [Format; 17] = [$(Format::$format),*];
+
+            /// The name on the command line and in JSON.
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+        }
+    };
+}
+
+formats! {
+    /// Four colours a line, as in `e2pieces.txt`.
+    Pieces: "pieces", "a piece list";
+    /// A piece list under a line with the width and height, as in Brendan Owen's benchmarks.
+    Owen: "owen", "a piece list under its size";
+    /// A puzzle of eternity2.dev as JSON.
+    Json: "json", "eternity2.dev puzzle JSON";
+    /// A puzzle of eternity2.dev as CSV, with colours in binary.
+    Csv: "csv", "eternity2.dev CSV";
+    /// A puzzle in Michał Dobrogost's JSON.
+    EiiPuzzles: "eii-puzzles", "eii-puzzles JSON";
+    /// Pins as in `e2hints.txt`: a count, then a piece, column, row and rotation a line.
+    Hints: "hints", "an e2hints.txt file";
+    /// Pins as libblackwood's triples of piece, position and rotation.
+    Fixed: "fixed", "libblackwood's fixed pieces";
+    /// Pins as [`crate::Pin::parse`] reads them.
+    Pins: "pins", "a list of pins";
+    /// A board of the Eternity II Editor, with four colours a cell.
+    Editor: "editor", "an Eternity II Editor model";
+    /// A link to Jef Bucas's board viewer.
+    Bucas: "bucas", "a Bucas link";
+    /// A link to the board viewer of eternity2.dev.
+    DevLink: "dev-link", "an eternity2.dev link";
+    /// A board of eternity2.dev as JSON.
+    BoardJson: "board-json", "eternity2.dev board JSON";
+    /// A board as the mailing list writes it, with `piece/rotation` for each cell.
+    Grid: "grid", "a piece/rotation grid";
+    /// A board as piece numbers with no rotations.
+    Numbers: "numbers", "a grid of piece numbers";
+    /// The output of Joshua Blackwood's solver: a grid, then a link.
+    Blackwood: "blackwood", "Blackwood's output";
+    /// A full board as the column, row and rotation of each piece.
+    OwenSolution: "owen-solution", "a solution in Owen's form";
+    /// This project's own result file; see [`super::eii`].
+    Eii: "eii", "an .eii file";
 }
 
 impl Format {
-    pub const ALL: [Format; 17] = {
-        use Format::*;
-        [
-            Pieces,
-            Owen,
-            Json,
-            Csv,
-            EiiPuzzles,
-            Hints,
-            Fixed,
-            Pins,
-            Editor,
-            Bucas,
-            DevLink,
-            BoardJson,
-            Grid,
-            Numbers,
-            Blackwood,
-            OwenSolution,
-            Eii,
-        ]
-    };
-
-    /// The name on the command line and in JSON.
-    pub fn name(self) -> &'static str {
-        self.words().0
-    }
-
     /// Whether the format is a list of pieces, with no arrangement but its pins.
     pub fn is_puzzle(self) -> bool {
         matches!(self, Format::Pieces | Format::Owen | Format::Json | Format::Csv | Format::EiiPuzzles)
@@ -62,34 +69,5 @@ impl Format {
     /// Whether the format holds pins and nothing else.
     pub fn is_hints(self) -> bool {
         matches!(self, Format::Hints | Format::Fixed | Format::Pins)
-    }
-
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Format::Pieces => ("pieces", "a piece list"),
-            Format::Owen => ("owen", "a piece list under its size"),
-            Format::Json => ("json", "eternity2.dev puzzle JSON"),
-            Format::Csv => ("csv", "eternity2.dev CSV"),
-            Format::EiiPuzzles => ("eii-puzzles", "eii-puzzles JSON"),
-            Format::Hints => ("hints", "an e2hints.txt file"),
-            Format::Fixed => ("fixed", "libblackwood's fixed pieces"),
-            Format::Pins => ("pins", "a list of pins"),
-            Format::Editor => ("editor", "an Eternity II Editor model"),
-            Format::Bucas => ("bucas", "a Bucas link"),
-            Format::DevLink => ("dev-link", "an eternity2.dev link"),
-            Format::BoardJson => ("board-json", "eternity2.dev board JSON"),
-            Format::Grid => ("grid", "a piece/rotation grid"),
-            Format::Numbers => ("numbers", "a grid of piece numbers"),
-            Format::Blackwood => ("blackwood", "Blackwood's output"),
-            Format::OwenSolution => ("owen-solution", "a solution in Owen's form"),
-            Format::Eii => ("eii", "an .eii file"),
-        }
-    }
-}
-
-/// The format in words, as in "a Bucas link".
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.words().1)
     }
 }

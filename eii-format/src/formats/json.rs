@@ -126,10 +126,7 @@ fn read_tiles(object: &Value) -> Result<PieceList> {
         let what = format!("placed tile {number}");
         let (row, column, tile) =
             (count(placed, "row", &what)?, count(placed, "col", &what)?, colours(&placed["tile"], &what)?);
-        if row >= size.height() || column >= size.width() {
-            refuse!("{what} is off the {size} board");
-        }
-        let cell = size.cell(row, column);
+        let Some(cell) = size.checked_cell(row, column) else { refuse!("{what} is off the {size} board") };
         let pin = |(piece, listed): (usize, &Listed)| {
             let fits = |&turns: &u8| (0..4).all(|side| listed.colours[side] == tile[(side + usize::from(turns)) % 4]);
             Some(Pin { cell, piece, turns: (0..4).find(fits)? })

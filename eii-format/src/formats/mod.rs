@@ -13,6 +13,7 @@ pub mod bucas;
 mod choices;
 mod content;
 mod csv;
+mod detect;
 mod document;
 mod editor;
 pub mod eii;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::set::{PuzzleFile, mirrored_cell};
 use super::table::excerpt;
-use super::{Choices, FormatError, Result, Rotation, Warnings};
+use super::{Choices, Result, Rotation, Warnings};
 use crate::official::{self, Clues};
 use crate::{Board, GREY, Quad, Side, Size};
 
@@ -96,9 +96,7 @@ impl Numbered {
         for entry in &self.entries {
             let cell = match &entry.place {
                 Place::Cell(cell) => Some(*cell).filter(|&cell| cell < size.cells()),
-                Place::RowAndColumn(row, column) => {
-                    (*row < size.height() && *column < size.width()).then(|| size.cell(*row, *column))
-                }
+                Place::RowAndColumn(row, column) => size.checked_cell(*row, *column),
                 Place::Named(name) => match size.cell_named(name) {
                     None => refuse!("a {size} board has no cell {}", excerpt(name)),
                     cell => cell,
@@ -118,13 +116,9 @@ impl Numbered {
         for (entry, &cell) in self.entries.iter().zip(cells) {
             // Where pieces count from 1, some tools write 0 for an empty cell.
             let Some(piece) = entry.number.checked_sub(way.first) else { continue };
+            let (number, last) = (piece.saturating_add(1), way.pieces.len());
             let Some(quad) = way.pieces.get(piece) else {
-                refuse!(
-                    "{} has piece {}, but the last is {}",
-                    size.cell_name(cell),
-                    piece.saturating_add(1),
-                    way.pieces.len()
-                )
+                refuse!("{} has piece {number}, but the last is {last}", size.cell_name(cell))
             };
             let cell = if way.mirrored { mirrored_cell(size, cell) } else { cell };
             board.set(cell, Some(quad.turned(way.rotation.turns(entry.rotation.unwrap_or(0)))));
@@ -132,10 +126,7 @@ impl Numbered {
         if !self.has_rotations() {
             turn_to_fit(&mut board);
         }
-        let on_rim = |cell, side| size.neighbour(cell, side).is_none();
-        let sides =
-            board.placed().flat_map(|(cell, quad)| Side::ALL.map(|side| (quad[side] == GREY) != on_rim(cell, side)));
-        let rim_faults = sides.filter(|&wrong| wrong).count();
+        let rim_faults = board.rim_faults().count();
         let halves =
             |(a, side, b): (usize, Side, usize)| Some((board.cells()[a]?[side], board.cells()[b]?[side.opposite()]));
         let mismatches = size.joins().filter_map(halves).filter(|(a, b)| a != b).count();
@@ -238,14 +229,13 @@ fn by_rim_and_clues<'a>(readings: &'a [Reading<'a>], file: &PuzzleFile) -> Resul
         (reading.rim_faults, Reverse(kept.count()), reading.way.mirrored, !reading.way.rotation.is_clockwise())
     };
     let best = readings.iter().min_by_key(merit).unwrap_or(&readings[0]);
-    match readings.iter().any(|other| merit(&other) == merit(&best) && other.board != best.board) {
-        false => Ok(best),
-        true => Err(FormatError(
+    if readings.iter().any(|other| merit(&other) == merit(&best) && other.board != best.board) {
+        refuse!(
             "a hint file does not say how a piece lies at rotation 0, and no rim or clue here shows it; give \
              --rotation 0 if as listed, or 1 to 3 for that many quarter turns clockwise"
-                .to_owned(),
-        )),
+        );
     }
+    Ok(best)
 }
 
 /// Turns each piece to suit the rim and its neighbours. The first pass cannot trust the pieces

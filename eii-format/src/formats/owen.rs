@@ -28,12 +28,11 @@ pub fn write(verdict: &Verdict) -> Result<String> {
     let size = verdict.size;
     let mut text = format!("{} {}\n", size.width(), size.height());
     for piece in 0..size.cells() {
-        let mut placed = verdict.placements.iter().enumerate().filter_map(|(cell, at)| Some((cell, (*at)?)));
-        let Some((cell, at)) = placed.find(|(_, at)| at.piece == piece) else {
+        let Some(pin) = verdict.as_pins().find(|pin| pin.piece == piece) else {
             refuse!("Owen's form gives every piece a place, and piece {} is not on the board", piece + 1)
         };
-        let (row, column) = size.row_and_column(cell);
-        text += &format!("{column} {} {}\n", size.height() - 1 - row, at.turns);
+        let (row, column) = size.row_and_column(pin.cell);
+        text += &format!("{column} {} {}\n", size.height() - 1 - row, pin.turns);
     }
     Ok(text)
 }

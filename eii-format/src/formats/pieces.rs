@@ -1,6 +1,6 @@
 //! Piece lists: `e2pieces.txt`, Owen's benchmarks and their relatives.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::table::{self, Row, Table};
 use super::{Result, SideOrder, Warnings};
@@ -37,6 +37,11 @@ impl PieceList {
     pub fn of(puzzle: &Puzzle) -> PieceList {
         let list = PieceList::new(Some(puzzle.size()), puzzle.pieces().iter().map(|&quad| quad.into()).collect());
         PieceList { name: puzzle.name().to_owned(), pins: puzzle.pins().to_vec(), ..list }
+    }
+
+    /// The different numbers that the file uses for colours.
+    pub fn labels(&self) -> BTreeSet<i64> {
+        self.pieces.iter().flat_map(|piece| piece.colours).collect()
     }
 
     /// How a message names a piece.
@@ -84,9 +89,8 @@ pub fn read(text: &str, mut table: Table, warnings: &mut Warnings) -> Result<Pie
 
 /// Whether some board has as many cells as there are rows, and as much rim as there are zeros.
 fn fills_a_rectangle(table: &Table) -> bool {
-    let count = table.body.len();
     let zeros = table.body.iter().flat_map(|row| &row.numbers).filter(|&&number| number == 0).count();
-    (1..=count.isqrt()).any(|height| count.is_multiple_of(height) && 2 * (height + count / height) == zeros)
+    table::rectangles(table.body.len()).any(|(width, height)| 2 * (width + height) == zeros)
 }
 
 fn sort_by_id(pieces: &mut Vec<Listed>, ids: Vec<i64>, warnings: &mut Warnings) {

@@ -173,6 +173,11 @@ pub fn size(width: i64, height: i64) -> Result<Size> {
     Size::new(side(width), side(height)).map_err(FormatError::from_cause)
 }
 
+/// The width and height of each rectangle of that many cells that is no taller than wide.
+pub fn rectangles(cells: usize) -> impl Iterator<Item = (usize, usize)> {
+    (1..=cells.isqrt()).filter(move |&height| cells.is_multiple_of(height)).map(move |height| (cells / height, height))
+}
+
 /// The square board of that many cells.
 pub fn square(cells: usize) -> Option<Size> {
     Size::new(cells.isqrt(), cells.isqrt()).ok().filter(|size| size.cells() == cells)

@@ -1,4 +1,7 @@
-//! Text as people really save it.
+//! Turns the bytes of a file into plain text, however an editor or a mail program saved it.
+
+use encoding_rs::mem::decode_latin1;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 /// Why bytes are not text.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,16 +15,20 @@ pub enum TextError {
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark, and takes stray bytes as Latin-1.
 /// Every kind of line end becomes `\n`; no-break spaces become spaces and zero-width marks go.
 pub fn decode(bytes: &[u8]) -> Result<String, TextError> {
-    let text = match bytes {
+    // encoding_rs goes by the byte-order mark. This is only what it should assume where there is none.
+    let unmarked = match bytes {
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => return Err(TextError::Archive),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8_or_latin1(bytes),
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    // DOS editors end a file with Ctrl-Z, and a crash can leave it padded with zeros.
-    let text = text.trim_end_matches(['\0', '\u{1a}']);
+    let (mut text, encoding, is_malformed) = unmarked.decode(bytes);
+    if is_malformed && encoding == UTF_8 {
+        let parts = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().into(), decode_latin1(chunk.invalid())]);
+        text = String::from_iter(parts).into();
+    }
+    // DOS editors end a file with Ctrl-Z, and a crash can leave it with zeros or half a character.
+    let text = text.trim_end_matches(['\0', '\u{1a}', char::REPLACEMENT_CHARACTER]);
     if text.contains('\0') {
         return Err(TextError::Binary);
     }
@@ -39,20 +46,6 @@ pub fn unquoted(line: &str) -> &str {
     line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end()
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-fn utf8_or_latin1(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text += chunk.valid();
-        text.extend(chunk.invalid().iter().copied().map(char::from));
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -67,6 +60,13 @@ mod tests {
         for bytes in [little, big].into_iter().chain(marked).chain(narrow) {
             assert_eq!(decode(&bytes).as_deref(), Ok("né\n1 2\n"), "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn a_stray_byte_spoils_nothing_else() {
+        assert_eq!(decode(b"Zo\xc3\xab 6\xd76 1\xa02").as_deref(), Ok("Zoë 6×6 1 2"));
+        assert_eq!(decode(b"\xef\xbb\xbfZo\xeb").as_deref(), Ok("Zoë"));
+        assert_eq!(decode(b"\xff\xfe1\x002\x00\x1a").as_deref(), Ok("12"));
     }
 
     #[test]

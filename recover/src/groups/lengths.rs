@@ -2,6 +2,7 @@
 //! agree with them in every group settle it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::ids::{Ids, PIECES_IN_GROUP, STARTER};
 use super::series::{Entry, Series};
@@ -170,12 +171,7 @@ impl Inquiry<'_> {
     }
 
     /// The one open length of the first list for which the two lists pass the test.
-    fn only_length(
-        &self,
-        group: usize,
-        entry: &Entry,
-        test: impl Fn([std::ops::Range<usize>; 2]) -> bool,
-    ) -> Option<usize> {
+    fn only_length(&self, group: usize, entry: &Entry, test: impl Fn([Range<usize>; 2]) -> bool) -> Option<usize> {
         let mut lengths = (0..PIECES_IN_GROUP)
             .filter(|&length| self.open[group][length] && test(self.series.lists(entry, length, self.ids.width)));
         lengths.next().filter(|_| lengths.next().is_none())
@@ -190,8 +186,7 @@ impl Inquiry<'_> {
         marks.dedup();
         for mark in marks {
             let is_mark = |offset: usize| number(bytes, offset, width) == Some(mark);
-            let ends_at_mark =
-                |list: &std::ops::Range<usize>| is_mark(list.end) && !list.clone().step_by(width).any(is_mark);
+            let ends_at_mark = |list: &Range<usize>| is_mark(list.end) && !list.clone().step_by(width).any(is_mark);
             let first = |this: &Self, group: usize, entry: &Entry| {
                 this.only_length(group, entry, |lists| lists.iter().all(ends_at_mark))
             };
@@ -257,15 +252,14 @@ impl Inquiry<'_> {
 
     /// A doubt if every list of a side whose length is only deduced is followed by one more piece.
     fn goes_on(&self, lengths: &[usize], side: usize) -> Option<&'static str> {
-        let goes_on = self.series.entries.iter().zip(lengths).all(|(entry, &length)| {
+        let (mut goes_on, mut is_padded) = (true, true);
+        for (entry, &length) in self.series.entries.iter().zip(lengths) {
             let lists = self.series.lists(entry, length, self.ids.width);
             let is_new = |id: &usize| !lists.iter().any(|list| self.ids.values(list.clone()).contains(id));
-            self.ids.get(lists[side].end).is_some_and(|id| is_new(&id) && !STARTER.contains(&id))
-        });
-        let mut groups = self.series.entries.iter().zip(lengths);
-        let is_padded = groups.all(|(entry, &length)| {
-            self.ids.get(self.series.lists(entry, length, self.ids.width)[side].end) == Some(0)
-        });
+            let next = self.ids.get(lists[side].end);
+            goes_on &= next.is_some_and(|id| is_new(&id) && !STARTER.contains(&id));
+            is_padded &= next == Some(0);
+        }
         (goes_on && !is_padded).then_some("one list of every group may go on past 253 pieces in all")
     }
 

@@ -72,8 +72,7 @@ pub fn find(image: &Image, found: &mut Candidates) {
 }
 
 fn readings(image: &Image, ids: Ids, series: &Series) -> Vec<Reading> {
-    let starts = series.entries.iter().flat_map(|entry| [Some(entry.first), entry.second]).flatten();
-    let region = starts.clone().min().unwrap_or(0)..starts.max().unwrap_or(0) + 1;
+    let region = series.starts().min().unwrap_or(0)..series.starts().max().unwrap_or(0) + 1;
     let reading = |split: &Split| {
         let lists: Vec<_> = series
             .entries

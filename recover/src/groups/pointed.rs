@@ -49,13 +49,8 @@ fn series_past(image: &Image, ids: Ids, skip: usize) -> Result<Vec<Series>, CutS
             return Err(CutShort);
         }
     }
-    let entry = |slot: usize, second: Option<usize>| {
-        Some(Entry {
-            slot,
-            first: image.target(slot)? + skip,
-            second: second.and_then(|slot| Some(image.target(slot)? + skip)),
-        })
-    };
+    let list = |slot: usize| Some(image.target(slot)? + skip);
+    let entry = |slot, second: Option<usize>| Some(Entry { slot, first: list(slot)?, second: second.and_then(list) });
     let two_pointers = chains(&pairs, &pairs).into_iter().map(|chain| Series {
         layout: format!(
             "entries of {} bytes, pointers at +0 and +{}",

@@ -29,6 +29,11 @@ impl Series {
         self.entries[1].slot - self.entries[0].slot
     }
 
+    /// The offset of each list whose start is known.
+    pub fn starts(&self) -> impl Iterator<Item = usize> {
+        self.entries.iter().flat_map(|entry| [Some(entry.first), entry.second]).flatten()
+    }
+
     pub fn lists(&self, entry: &Entry, first_length: usize, width: usize) -> [Range<usize>; 2] {
         let first = entry.first..entry.first + first_length * width;
         let second = entry.second.unwrap_or(first.end + self.gap);
@@ -42,9 +47,7 @@ impl Series {
         let latest = slot.saturating_add_signed(first_field.min(0));
         let earliest = (slot + 8).saturating_sub(self.stride().min(64));
         let known = (earliest..latest).find(|&offset| image.address_of(offset) == Some(KNOWN_ADDRESS));
-        let is_list = |offset: &usize| {
-            self.entries.iter().any(|entry| [Some(entry.first), entry.second].contains(&Some(*offset)))
-        };
+        let is_list = |offset: &usize| self.starts().any(|start| start == *offset);
         let pointed_at = (earliest..=latest).rev().find(|offset| image.is_pointed_at(*offset) && !is_list(offset));
         known.or(pointed_at).unwrap_or(latest)
     }

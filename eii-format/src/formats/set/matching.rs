@@ -4,7 +4,7 @@
 //! clockwise, or faces it, stays the same. Colours are first paired by their sorted counts, which
 //! need no names, and the pairing is then refined by the counts themselves.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::ColourMap;
@@ -32,8 +32,7 @@ pub struct Found {
 /// in four, through the frame pieces; its mirror image has 43 of 256.
 pub fn find(list: &PieceList) -> Option<Found> {
     PLAUSIBLE_PIECES.contains(&list.pieces.len()).then_some(())?;
-    let labels: Vec<i64> =
-        list.pieces.iter().flat_map(|piece| piece.colours).collect::<BTreeSet<_>>().into_iter().collect();
+    let labels = Vec::from_iter(list.labels());
     PLAUSIBLE_COLOURS.contains(&labels.len()).then_some(())?;
     let rank = |label: i64| labels.partition_point(|&other| other < label) as Colour;
     let wanted = Counts::of(official::pieces());

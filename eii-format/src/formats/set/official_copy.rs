@@ -139,13 +139,8 @@ fn puzzle(
     // The hints of a mirrored file may be those of the mirror puzzle, or the real one's.
     let mirror = |pin: &Pin| Pin { cell: mirrored_cell(size, pin.cell), turns: (4 - pin.turns) % 4, ..*pin };
     let clues = official::clues_for(&puzzle, Clues::Five);
-    let on_clue_cells = |puzzle: &Puzzle| {
-        puzzle
-            .pins()
-            .iter()
-            .filter(|pin| clues.iter().any(|clue| (clue.cell, clue.piece) == (pin.cell, pin.piece)))
-            .count()
-    };
+    let is_on_clue_cell = |pin: &&Pin| clues.iter().any(|clue| (clue.cell, clue.piece) == (pin.cell, pin.piece));
+    let on_clue_cells = |puzzle: &Puzzle| puzzle.pins().iter().filter(is_on_clue_cell).count();
     match (puzzle.with_pins(list.pins.iter().map(mirror)), as_given) {
         (Ok(mirrored), Ok(given)) if on_clue_cells(&given) > on_clue_cells(&mirrored) => Ok(given),
         (Ok(mirrored), _) if !list.pins.is_empty() => {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{ColourMap, PuzzleFile, SetReport, UNNAMED};
 use crate::formats::pieces::PieceList;
+use crate::formats::table::rectangles;
 use crate::formats::{Choices, FormatError, Result, SideOrder, Warnings};
 use crate::{Colour, GREY, MAX_COLOUR, MAX_PIECES, Puzzle, PuzzleError, Quad, Size, official};
 
@@ -20,14 +21,8 @@ struct Reading {
 }
 
 impl Reading {
-    fn new(
-        list: &PieceList,
-        labels: &BTreeSet<i64>,
-        grey: i64,
-        sides: SideOrder,
-        size: Option<Size>,
-    ) -> Result<Reading> {
-        let colours = colour_map(labels, grey);
+    fn new(list: &PieceList, grey: i64, sides: SideOrder, size: Option<Size>) -> Result<Reading> {
+        let colours = colour_map(&list.labels(), grey);
         let quads: Vec<_> =
             list.pieces.iter().map(|piece| sides.quad(piece.colours.map(|label| colours[&label]))).collect();
         let size = size.or(list.size).map_or_else(|| likeliest_size(&quads), Ok)?;
@@ -42,7 +37,7 @@ impl Reading {
 }
 
 pub fn report(list: &PieceList, choices: &Choices, warnings: &mut Warnings) -> Result<SetReport> {
-    let labels: BTreeSet<i64> = list.pieces.iter().flat_map(|piece| piece.colours).collect();
+    let labels = list.labels();
     let lowest = labels.first().copied().unwrap_or(0);
     let grey = choices.grey.unwrap_or(if labels.contains(&0) { 0 } else { lowest });
     if !labels.contains(&grey) {
@@ -52,8 +47,8 @@ pub fn report(list: &PieceList, choices: &Choices, warnings: &mut Warnings) -> R
         refuse!("it has {} colours besides grey; the limit is {MAX_COLOUR}", labels.len() - 1);
     }
     let sides = choices.sides.unwrap_or(list.sides);
-    let usual = Reading::new(list, &labels, grey, sides, choices.size)?;
-    let reading = if usual.is_sound() { usual } else { sound_reading(list, &labels, usual, choices, warnings)? };
+    let usual = Reading::new(list, grey, sides, choices.size)?;
+    let reading = if usual.is_sound() { usual } else { sound_reading(list, usual, choices, warnings)? };
     if reading.colours.iter().any(|(&label, &colour)| label != i64::from(colour)) {
         warnings.push(format!(
             "colours are renumbered so that grey, the file's {}, is 0 and none is past {MAX_COLOUR}",
@@ -78,18 +73,12 @@ pub fn report(list: &PieceList, choices: &Choices, warnings: &mut Warnings) -> R
 }
 
 /// The one other reading that is sound, or else the usual one with its problems.
-fn sound_reading(
-    list: &PieceList,
-    labels: &BTreeSet<i64>,
-    usual: Reading,
-    choices: &Choices,
-    warnings: &mut Warnings,
-) -> Result<Reading> {
+fn sound_reading(list: &PieceList, usual: Reading, choices: &Choices, warnings: &mut Warnings) -> Result<Reading> {
     let mut sound = Vec::new();
     let orders = &usual.sides.and_others()[..if choices.sides.is_some() { 1 } else { 3 }];
-    for &grey in labels.iter().filter(|&&grey| choices.grey.is_none_or(|chosen| chosen == grey)) {
+    for grey in list.labels().into_iter().filter(|&grey| choices.grey.is_none_or(|chosen| chosen == grey)) {
         for &sides in orders {
-            sound.extend(Reading::new(list, labels, grey, sides, choices.size).ok().filter(Reading::is_sound));
+            sound.extend(Reading::new(list, grey, sides, choices.size).ok().filter(Reading::is_sound));
         }
     }
     if sound.iter().any(|reading| reading.sides == usual.sides) {
@@ -125,16 +114,11 @@ fn colour_map(labels: &BTreeSet<i64>, grey: i64) -> ColourMap {
 /// cell more or less shows up a lost or a doubled line.
 fn likeliest_size(quads: &[Quad]) -> Result<Size> {
     let (count, greys) = (quads.len(), quads.iter().map(|quad| quad.grey_sides()).sum::<usize>());
-    let shapes = |cells: usize| {
-        (1..=cells.isqrt())
-            .filter(move |&height| cells.is_multiple_of(height))
-            .map(move |height| (cells / height, height))
-    };
     let misfit =
         |&(width, height): &(usize, usize)| greys.abs_diff(2 * (width + height)) + 2 * count.abs_diff(width * height);
     let (width, height) = [count, count + 1, count - 1]
         .into_iter()
-        .flat_map(shapes)
+        .flat_map(rectangles)
         .filter(|(width, height)| width * height <= MAX_PIECES)
         .min_by_key(misfit)
         .unwrap_or((count, 1));
