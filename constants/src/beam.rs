@@ -1,4 +1,5 @@
-//! The settings of the beam search. `docs/beam.md` explains each.
+//! The settings of the beam search, and the corrections to its value that the tuner has learned. `docs/beam.md`
+//! explains each.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,7 @@ use crate::error::{Checked, require, require_count, require_rising_counts};
 pub struct Curve(pub Vec<(usize, f64)>);
 
 impl Curve {
+    /// The curve's value at a depth, or 0 if it has no points.
     pub fn at(&self, depth: f64) -> f64 {
         let after = self.0.partition_point(|&(at, _)| (at as f64) <= depth);
         match (after.checked_sub(1).map(|before| self.0[before]), self.0.get(after)) {
@@ -40,9 +42,11 @@ pub struct BeamSettings {
     pub corner: Option<u8>,
     /// The last rows, which are filled column by column.
     pub teeth: usize,
+    /// What a slip, which is a mismatched edge, takes off the value at each depth.
     pub slip_cost: Curve,
+    /// The first depth at which a piece may slip.
     pub first_slip: usize,
-    /// From here on one piece may slip on several sides.
+    /// The first depth at which one piece may slip on several sides.
     pub first_double_slip: usize,
     /// How many standard deviations above the usual a slip's gain is hoped to be.
     pub slip_hope: f64,
@@ -50,7 +54,7 @@ pub struct BeamSettings {
     pub unmatched: f64,
     /// The weight of a side whose colour the search sets out to run out of.
     pub weight_share: Curve,
-    /// Until this depth each unit shuns a random half of the moves.
+    /// Until this depth each unit avoids a random half of the moves, so that units start differently.
     pub shun_until: usize,
     /// Each unit adds a random amount within this distance to the value of placing each piece.
     pub noise: f64,
@@ -60,8 +64,9 @@ pub struct BeamSettings {
     pub outlook: Curve,
     /// The share of the unit's width that each depth gets.
     pub width_share: Curve,
-    /// A unit regrows its best board until this many tries in a row have not bettered it.
+    /// A unit searches a part of its best board again until this many tries in a row have not improved it.
     pub regrows: usize,
+    /// Where the values came from.
     pub origin: Origin,
 }
 
@@ -110,7 +115,9 @@ impl BeamSettings {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BeamLessons {
+    /// The corrections for each range of depths, in the order of depth.
     pub lesson: Vec<Lesson>,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }
@@ -119,24 +126,30 @@ pub struct BeamLessons {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lesson {
+    /// The first depth at which these corrections apply.
     pub depth: usize,
+    /// The correction to the cost of a slip.
     pub slip_cost: f64,
     /// The share by which the look-ahead counts more.
     pub lookahead: f64,
-    /// For having placed each piece.
+    /// For each piece, the correction for having placed it.
     pub pieces: Vec<f64>,
-    /// For an open side of each tracked colour, the commonest first.
+    /// For each tracked colour, the commonest first, the correction for an open side of that colour.
     pub open: Vec<f64>,
-    /// For the shape of an inner colour's term, and of a frame colour's.
+    /// The corrections to the shape of an inner colour's term.
     pub inner: Vec<f64>,
+    /// The corrections to the shape of a frame colour's term.
     pub frame: Vec<f64>,
 }
 
 impl Lesson {
     /// No correction is larger than this.
     pub const LIMIT: f64 = 10.0;
+    /// The most numbers in [`Lesson::open`].
     pub const OPEN: usize = 22;
+    /// The most numbers in [`Lesson::inner`].
     pub const INNER: usize = 64;
+    /// The most numbers in [`Lesson::frame`].
     pub const FRAME: usize = 30;
 }
 

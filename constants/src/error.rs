@@ -1,14 +1,17 @@
-//! Why a constant file is refused.
+//! The error that says why a constant file is refused, and the checks that the tables share.
 
-/// The key at fault, as in `slip_array.opens`, and the reason.
+/// Why a constant file is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{key}: {reason}")]
 pub struct ConstantsError {
+    /// The key at fault, as in `slip_array.opens`, or the line if the text is not TOML.
     pub key: String,
+    /// What is wrong with it, in words.
     pub reason: String,
 }
 
 impl ConstantsError {
+    /// An error about that key.
     pub fn new(key: impl Into<String>, reason: impl Into<String>) -> ConstantsError {
         ConstantsError { key: key.into(), reason: reason.into() }
     }

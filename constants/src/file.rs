@@ -1,4 +1,4 @@
-//! One constant file: its tables, and reading and checking them.
+//! One constant file: the tables that it may hold, and how it is read, checked and written.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub const VERSION: i64 = 1;
 
 /// Declares the tables. Each type has a field `origin` and a method `check`.
 macro_rules! tables {
-    ($($name:ident: $table:ty,)*) => {
+    ($($(#[$doc:meta])* $name:ident: $table:ty,)*) => {
         /// The tables of one file, all optional.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
@@ -25,7 +25,7 @@ macro_rules! tables {
             /// The [`fingerprint`] of the pieces that the file is for. Without it, groups are
             /// taken to be of the official set.
             pub pieces: Option<String>,
-            $(pub $name: Option<$table>,)*
+            $($(#[$doc])* pub $name: Option<$table>,)*
             /// Recovered tables whose meaning is not known. No search reads them.
             #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
             pub other: BTreeMap<String, OtherTable>,
@@ -73,25 +73,39 @@ macro_rules! tables {
 }
 
 tables! {
+    /// The order in which cells are filled.
     fill_order: FillOrder,
+    /// How many mismatched edges a backtracker may have made by each depth.
     slip_array: SlipArray,
+    /// How a backtracker finishes a board once the slip array has run out.
     ending: Ending,
+    /// How many cells a backtracker may have left empty by each depth.
     hole_array: HoleArray,
+    /// When a backtracker gives up a try and starts afresh.
     restarts: Restarts,
+    /// How many of a group's worst pieces must be down by each depth.
     quota: Quota,
+    /// When good, useless and precious pieces may be placed.
     piece_rules: PieceRules,
+    /// How many pieces of a group are in each class.
     piece_classes: PieceClasses,
+    /// The least score that a partial board must have at each depth.
     score_thresholds: ScoreThresholds,
+    /// The splits of the pieces into good and bad.
     groups: Groups,
+    /// The settings of the beam search.
     beam: BeamSettings,
+    /// The learned corrections to the beam's value.
     beam_lessons: BeamLessons,
 }
 
-/// Numbers in stored order.
+/// A recovered table whose meaning is not known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OtherTable {
+    /// The numbers, in the order in which the program stores them.
     pub values: Vec<i64>,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }
@@ -154,12 +168,12 @@ fn one_line(message: &str) -> String {
     message.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A SHA-256 in hex.
+/// The SHA-256 of the bytes, in lower-case hex.
 pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Names a set of pieces in its numbering, however each is turned.
+/// A short hash that identifies a set of pieces in its numbering, however each piece is turned.
 pub fn fingerprint(puzzle: &Puzzle) -> String {
     let colours: Vec<u8> = puzzle.pieces().iter().flat_map(|quad| quad.canonical().0).collect();
     sha256(&colours)[..16].to_owned()

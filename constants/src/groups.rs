@@ -1,4 +1,5 @@
-//! Splits of the pieces into those that tile well and those that do not.
+//! Verhaard's groups: splits of the pieces into good ones, which tile well together, and bad ones. A search uses up
+//! the bad pieces early, so that the good ones are left for the end.
 
 use eii_format::MAX_PIECES;
 use serde::{Deserialize, Serialize};
@@ -6,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use crate::Origin;
 use crate::error::{Checked, require};
 
-/// A piece in neither list is under no rule.
+/// One split of the pieces. No rule applies to a piece that is in neither list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
-    /// Among the inner pieces, the best comes last.
+    /// The pieces that tile well. Among the inner pieces, the best comes last.
     pub good: Vec<usize>,
-    /// The worst comes first.
+    /// The pieces that tile badly, the worst first.
     pub bad: Vec<usize>,
 }
 
@@ -22,9 +23,10 @@ pub struct Group {
 pub struct Groups {
     /// The id of the first piece: 0 or 1.
     pub id_base: usize,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
-    /// As stored; [`Groups::from_zero`] gives them in the project's numbering.
+    /// The groups as the file has them. [`Groups::from_zero`] gives them in the project's numbering.
     pub list: Vec<Group>,
 }
 

@@ -1,7 +1,26 @@
-//! The versioned constant files, and the typed schema that loads and checks them.
+//! Loads and checks the constant files, which hold the figures that steer a search.
 //!
-//! A file is a set of tables, each with the [`Origin`] of its values. A run starts from the
-//! [`shipped`] tables and lays a user's file over them with [`Sourced::overlay`].
+//! A file is TOML with a version and some tables, and each table states the [`Origin`] of its values. A run starts
+//! from the [`shipped()`] tables. [`Sourced::overlay`] then replaces those that a user's file holds.
+//!
+//! ```
+//! use eii_constants::{Constants, shipped};
+//! use eii_format::official::{self, Clues};
+//!
+//! let puzzle = official::puzzle(Clues::Five);
+//! let mine = Constants::from_toml("version = 1\n[slip_array]\nopens = [200, 210, 220]")?;
+//! let run = shipped(&puzzle).overlay(mine, "mine.toml", &puzzle)?;
+//! assert_eq!(run.file_of("slip_array"), Some("mine.toml"));
+//! assert_eq!(run.constants.groups, shipped(&puzzle).constants.groups);
+//!
+//! let error = Constants::from_toml("version = 1\n[slip_array]\nopens = [200, 199]").unwrap_err();
+//! assert_eq!(error.to_string(), "slip_array.opens: falls from 200 to 199");
+//! # Ok::<(), eii_constants::ConstantsError>(())
+//! ```
+//!
+//! `docs/constants.md` describes every table and key.
+
+#![warn(missing_docs)]
 
 mod beam;
 mod error;

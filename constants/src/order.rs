@@ -6,15 +6,18 @@ use serde::{Deserialize, Serialize};
 use crate::Origin;
 use crate::error::{Checked, ConstantsError, require};
 
+/// The row from which a [`FillOrder`] numbers its cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RowsFrom {
+    /// The first cell is at the top left, as everywhere in this project.
     #[default]
     Top,
+    /// The first cell is at the bottom left.
     Bottom,
 }
 
-/// Every cell once, numbered row by row from the left.
+/// An order that has every cell once. Cells are numbered row by row, from left to right.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FillOrder {
@@ -24,10 +27,12 @@ pub struct FillOrder {
     /// The number of the first cell: 0 or 1.
     #[serde(default)]
     pub cell_base: usize,
+    /// Whether the numbering starts in the top row or the bottom one.
     #[serde(default)]
     pub rows_from: RowsFrom,
-    /// As stored; [`FillOrder::path`] gives them in the project's numbering.
+    /// The cells as the file has them. [`FillOrder::path`] gives them in the project's numbering.
     pub cells: Vec<usize>,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }

@@ -1,11 +1,11 @@
-//! When a try is dropped for a fresh one.
+//! The rules by which a backtracker gives up a try that is going badly and starts a fresh one.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Origin;
 use crate::error::{Checked, require, require_count};
 
-/// Each rule is a pair of a depth and a number of nodes.
+/// When a try is given up. Each rule but `longest` is a pair of a depth and a number of nodes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Restarts {
@@ -18,11 +18,13 @@ pub struct Restarts {
     pub progress: Option<(usize, u64)>,
     /// No try is longer than this many nodes.
     pub longest: Option<u64>,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }
 
 impl Restarts {
+    /// Refuses a depth that no board has, and a rule that allows no nodes.
     pub fn check(&self) -> Checked {
         for (key, rules) in
             [("reach", &self.reach[..]), ("peak", self.peak.as_slice()), ("progress", self.progress.as_slice())]

@@ -1,4 +1,4 @@
-//! The per-depth thresholds of forward pruning.
+//! The tables for forward pruning, which drops a partial board that has used the wrong pieces for its depth.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use crate::error::{Checked, require, require_count, require_rising_counts};
 pub struct Quota {
     /// Pairs of depth and count, as stored and without any end mark.
     pub points: Vec<(usize, usize)>,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }
@@ -32,6 +33,7 @@ pub struct PieceRules {
     pub useless_by: usize,
     /// No precious piece goes down before this depth.
     pub precious_from: usize,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }
@@ -45,14 +47,17 @@ impl PieceRules {
     }
 }
 
-/// How many of a group's worst pieces count towards the quota, how many of them are useless, and
-/// how many of its best are precious.
+/// The sizes of the classes into which the rules put a group's pieces.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PieceClasses {
+    /// How many of the worst pieces count towards the quota.
     pub counted: usize,
+    /// How many of the worst pieces are useless, and so must be placed early.
     pub useless: usize,
+    /// How many of the best pieces are precious, and so must be saved for later.
     pub precious: usize,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }
@@ -70,16 +75,17 @@ impl PieceClasses {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ScoreThresholds {
-    /// In hundredths.
+    /// What each good piece that has been placed takes off the score, in hundredths.
     #[serde(default)]
     pub good_weight: u16,
     /// The depth of the first threshold.
     pub from: usize,
-    /// One for each depth, in hundredths.
+    /// The threshold at each depth from `from` on, in hundredths.
     pub least: Vec<i32>,
     /// The start of the order that they were made for. They hold as far as a search follows it,
     /// or for any order if it is not given.
     pub cells: Option<Vec<usize>>,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }

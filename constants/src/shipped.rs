@@ -1,4 +1,4 @@
-//! The files built into the program, and laying a user's file over them.
+//! The constant files that are built into the program, and the way a user's files replace their tables.
 
 use std::sync::LazyLock;
 
@@ -10,15 +10,18 @@ use crate::{Constants, ConstantsError, Origin};
 #[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
 #[display("{table}: {}, {origin}", file.as_deref().unwrap_or("shipped"))]
 pub struct Source {
+    /// The table's key in a constant file, such as `slip_array`.
     pub table: &'static str,
     /// The user's file, or `None` for a shipped table.
     pub file: Option<String>,
+    /// What the table itself says of its values.
     pub origin: Origin,
 }
 
-/// Tables from several files, each of which remembers its own.
+/// Tables from several files, with a record of which file each came from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sourced {
+    /// The tables that are in force.
     pub constants: Constants,
     overridden: Vec<(&'static str, String)>,
 }

@@ -1,11 +1,12 @@
-//! How many mismatched edges a search may have made by each depth.
+//! The tables that say how many slips (mismatched edges) or holes a search may have made by each depth.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Origin;
 use crate::error::{Checked, require, require_count, require_rising_counts};
 
-/// One of two spellings, so that a recovered table is kept as it was stored.
+/// How many slips are allowed by each depth. Exactly one of `opens` and `allowed` is given. Both spellings exist so
+/// that a recovered table can be kept as it was stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SlipArray {
@@ -13,11 +14,13 @@ pub struct SlipArray {
     pub opens: Option<Vec<usize>>,
     /// The slips allowed at each depth from 0.
     pub allowed: Option<Vec<usize>>,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }
 
 impl SlipArray {
+    /// An array in which each slip is allowed from the depth that `opens` gives for it.
     pub fn new(opens: Vec<usize>, origin: Origin) -> SlipArray {
         SlipArray { opens: Some(opens), allowed: None, origin }
     }
@@ -48,6 +51,7 @@ pub struct Ending {
     pub from: usize,
     /// Past that depth and the array's last entry, one more slip opens every so many depths.
     pub every: usize,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }
@@ -60,11 +64,13 @@ impl Ending {
     }
 }
 
-/// The depth from which the first cell may be left empty, then the second, and so on.
+/// How many cells a search may have left empty by each depth.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct HoleArray {
+    /// The depth from which the first cell may be left empty, then the second, and so on.
     pub opens: Vec<usize>,
+    /// Where the values came from.
     #[serde(default)]
     pub origin: Origin,
 }

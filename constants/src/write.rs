@@ -1,4 +1,4 @@
-//! TOML as people like to read it: long arrays wrapped, addresses in hex.
+//! Writes TOML that is easy to read, with long arrays wrapped and addresses in hex.
 
 use toml::{Table, Value};
 

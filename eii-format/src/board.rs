@@ -1,4 +1,4 @@
-//! Pieces laid on cells.
+//! A board: the colours that lie on each cell, whether or not they make a legal arrangement.
 
 use crate::{GREY, Quad, Side, Size};
 
@@ -11,19 +11,22 @@ pub struct Board {
 }
 
 impl Board {
+    /// A board of that size with no piece on it.
     pub fn empty(size: Size) -> Board {
         Board::from_fn(size, |_| None)
     }
 
+    /// A board on which each cell holds what `at` gives for its number.
     pub fn from_fn(size: Size, at: impl FnMut(usize) -> Option<Quad>) -> Board {
         Board { size, cells: (0..size.cells()).map(at).collect() }
     }
 
+    /// The board's columns and rows.
     pub fn size(&self) -> Size {
         self.size
     }
 
-    /// Row by row from the top left.
+    /// What lies on each cell, row by row from the top left.
     pub fn cells(&self) -> &[Option<Quad>] {
         &self.cells
     }
@@ -42,7 +45,7 @@ impl Board {
         self.cells.get_mut(cell)
     }
 
-    /// The filled cells.
+    /// The number of each filled cell, with the piece on it.
     pub fn placed(&self) -> impl Iterator<Item = (usize, Quad)> + '_ {
         self.cells.iter().enumerate().filter_map(|(cell, quad)| Some((cell, (*quad)?)))
     }

@@ -1,4 +1,4 @@
-//! Seeded puzzles with a planted solution.
+//! Makes test puzzles by painting a solved board and cutting it up, so that a solution is known to exist.
 
 use std::collections::HashSet;
 
@@ -11,7 +11,9 @@ use crate::{Board, Colour, GREY, MAX_COLOUR, Puzzle, Quad, Side, Size, verify};
 /// A shuffled puzzle and one of its solutions.
 #[derive(Clone, Debug)]
 pub struct Planted {
+    /// The pieces, shuffled and turned, with no pins.
     pub puzzle: Puzzle,
+    /// The board that they were cut from.
     pub solution: Board,
 }
 
@@ -26,12 +28,14 @@ impl Planted {
     }
 }
 
-/// Frame and inner colours in step with the side of the board, from the official 5 and 17 down.
+/// The numbers of frame and inner colours that suit a board of this size. The official size gets the official 5 and
+/// 17, and smaller boards get fewer.
 pub fn usual_colours(size: Size) -> (u8, u8) {
     let side = size.cells().isqrt() as u8;
     ((side + 4) / 4, if side < 12 { side } else { side + 1 })
 }
 
+/// The error of [`planted`] when it is asked for no colours of one kind, or for too many.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a puzzle needs at least one frame colour and one inner colour, and at most {MAX_COLOUR} in all")]
 pub struct ColourCountError;

@@ -1,4 +1,6 @@
-//! The official 256 pieces and their five clues, in the default palette, each piece grey first.
+//! The official puzzle: its 256 pieces and its five clues.
+//!
+//! The pieces are in the default palette, and a frame piece is listed with a grey side up.
 
 use std::sync::LazyLock;
 
@@ -19,12 +21,16 @@ pub const CLUES: [Pin; 5] = [
 /// Which of the official clues to pin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clues {
+    /// No clue, not even the starter.
     None,
+    /// The starter alone, as the rules of the prize demanded.
     One,
+    /// The starter and the four optional clues.
     Five,
 }
 
 impl Clues {
+    /// These clues as pins of the built-in puzzle.
     pub fn pins(self) -> &'static [Pin] {
         match self {
             Clues::None => &[],
@@ -42,10 +48,12 @@ static UNPINNED: LazyLock<Puzzle> = LazyLock::new(|| {
     Puzzle::new(NAME, Size::OFFICIAL, pieces).expect("the built-in pieces are sound")
 });
 
+/// The official pieces in the order of their numbers.
 pub fn pieces() -> &'static [Quad] {
     UNPINNED.pieces()
 }
 
+/// The official puzzle with those clues pinned.
 pub fn puzzle(clues: Clues) -> Puzzle {
     UNPINNED.with_pins(clues.pins().iter().copied()).expect("the built-in clues are sound")
 }

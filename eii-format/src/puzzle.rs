@@ -9,8 +9,9 @@ use crate::{Board, Colour, GREY, MAX_COLOUR, Quad, Side, Size};
 /// A piece that must lie on one cell, turned one way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pin {
+    /// The cell, counted row by row from 0 at the top left.
     pub cell: usize,
-    /// From 0.
+    /// The piece's index in the puzzle's list, from 0.
     pub piece: usize,
     /// Clockwise quarter turns from the piece as listed.
     pub turns: u8,
@@ -48,17 +49,37 @@ pub struct Puzzle {
 /// Why pieces or pins make no puzzle. Pieces are named from 1.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PuzzleError {
+    /// There is not exactly one piece for each cell.
     #[error("a {size} board takes {} pieces, not {found}", size.cells())]
-    PieceCount { size: Size, found: usize },
+    PieceCount {
+        /// The size of the board.
+        size: Size,
+        /// The number of pieces that were given.
+        found: usize,
+    },
+    /// A piece has a colour past [`MAX_COLOUR`].
     #[error("piece {} has colour {colour}; the limit is {MAX_COLOUR}", piece_number(*piece))]
-    Colour { piece: usize, colour: Colour },
+    Colour {
+        /// The piece's index, from 0.
+        piece: usize,
+        /// The colour that is too high.
+        colour: Colour,
+    },
+    /// A piece's grey sides suit no cell that the pieces before it leave free.
     #[error("piece {} has no place left on a {size} board with its grey sides on the rim", piece_number(*piece))]
-    Rim { piece: usize, size: Size },
+    Rim {
+        /// The piece's index, from 0.
+        piece: usize,
+        /// The size of the board.
+        size: Size,
+    },
+    /// A pin cannot be kept, for the reason given.
     #[error("impossible pin: {0}")]
     Pin(String),
 }
 
 impl Puzzle {
+    /// A puzzle with no pins. It is an error if the pieces cannot fill the board with grey on the rim only.
     pub fn new(name: &str, size: Size, pieces: Vec<Quad>) -> Result<Puzzle, PuzzleError> {
         if pieces.len() != size.cells() {
             return Err(PuzzleError::PieceCount { size, found: pieces.len() });
@@ -125,15 +146,17 @@ impl Puzzle {
         &self.name
     }
 
+    /// The size of the board that the pieces fill.
     pub fn size(&self) -> Size {
         self.size
     }
 
+    /// The pieces in the order of their numbers, each turned as it was listed.
     pub fn pieces(&self) -> &[Quad] {
         &self.pieces
     }
 
-    /// In the order of their cells.
+    /// The pins, in the order of their cells.
     pub fn pins(&self) -> &[Pin] {
         &self.pins
     }

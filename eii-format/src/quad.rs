@@ -1,4 +1,4 @@
-//! The four colours of a piece.
+//! Colours, sides, and the four colours that make a piece.
 
 use std::fmt;
 use std::ops::Index;
@@ -18,16 +18,21 @@ pub const MAX_COLOUR: Colour = LETTERS.len() as Colour - 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 #[display(rename_all = "lowercase")]
 pub enum Side {
+    /// The side towards the first row.
     Up,
+    /// The side towards the last column.
     Right,
+    /// The side towards the last row.
     Down,
+    /// The side towards the first column.
     Left,
 }
 
 impl Side {
-    /// Clockwise from the top.
+    /// The four sides, clockwise from the top.
     pub const ALL: [Side; 4] = [Side::Up, Side::Right, Side::Down, Side::Left];
 
+    /// The side that faces this one across a join.
     pub fn opposite(self) -> Side {
         Side::ALL[(self as usize + 2) % 4]
     }
@@ -56,7 +61,7 @@ impl Quad {
         (0..4).find(|&turns| self.turned(turns) == target)
     }
 
-    /// 2 for a corner, 1 for an edge piece, 0 for an inner piece.
+    /// The number of grey sides: 2 for a corner, 1 for an edge piece and 0 for an inner piece.
     pub fn grey_sides(self) -> usize {
         self.0.iter().filter(|&&colour| colour == GREY).count()
     }
@@ -72,7 +77,7 @@ impl Quad {
         Some(Quad([colour(up)?, colour(right)?, colour(down)?, colour(left)?]))
     }
 
-    /// One ASCII letter a side; `?` for a colour past [`MAX_COLOUR`].
+    /// The ASCII letter of each side's colour, or `?` for a colour past [`MAX_COLOUR`].
     pub fn letters(self) -> [char; 4] {
         self.0.map(|colour| LETTERS.get(usize::from(colour)).map_or('?', |&l| char::from(l)))
     }

@@ -15,17 +15,22 @@ pub struct Size {
     height: usize,
 }
 
+/// Why two numbers or a text make no [`Size`].
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SizeError {
+    /// A board of this width and height has no cells, or more than [`MAX_PIECES`].
     #[error("a {0}x{1} board is outside the limits: 1 to {MAX_PIECES} cells")]
     OutOfRange(usize, usize),
+    /// This text is not of the form `16x16` or `16`.
     #[error("{0:?} is not a size; write columns and rows, as in 16x16")]
     Unreadable(String),
 }
 
 impl Size {
+    /// The 16 by 16 board of Eternity II.
     pub const OFFICIAL: Size = Size { width: 16, height: 16 };
 
+    /// The size with that many columns and rows, if it has 1 to [`MAX_PIECES`] cells.
     pub fn new(width: usize, height: usize) -> Result<Size, SizeError> {
         match width.checked_mul(height) {
             Some(1..=MAX_PIECES) => Ok(Size { width, height }),
@@ -33,14 +38,17 @@ impl Size {
         }
     }
 
+    /// The number of columns.
     pub fn width(self) -> usize {
         self.width
     }
 
+    /// The number of rows.
     pub fn height(self) -> usize {
         self.height
     }
 
+    /// The number of cells, which is also the number of pieces.
     pub fn cells(self) -> usize {
         self.width * self.height
     }
@@ -63,6 +71,7 @@ impl Size {
         (row < self.height && column < self.width).then(|| self.cell(row, column))
     }
 
+    /// The row and the column of a cell, both from 0 at the top left.
     pub fn row_and_column(self, cell: usize) -> (usize, usize) {
         (cell / self.width, cell % self.width)
     }

@@ -1,4 +1,7 @@
-//! The one scorer and verifier. It reads colours off the board and shares nothing with an engine.
+//! Scores a board and checks it against a puzzle.
+//!
+//! Every score that the project reports comes from here. The verifier reads colours off the board and shares no
+//! code with a search engine, so a fault in an engine cannot hide itself.
 
 use crate::official::{self, Clues};
 use crate::puzzle::piece_number;
@@ -7,49 +10,66 @@ use crate::{Board, GREY, Pin, Puzzle, Quad, Side, Size};
 /// Which of the puzzle's pieces lies on a cell, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Placement {
-    /// From 0.
+    /// The piece's index in the puzzle's list, from 0.
     pub piece: usize,
+    /// Clockwise quarter turns from the piece as listed.
     pub turns: u8,
 }
 
 /// What became of a clue or a pin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PinState {
+    /// The piece is on its cell and rightly turned.
     Kept,
-    /// On its cell, but this many clockwise quarter turns off.
+    /// The piece is on its cell, but this many clockwise quarter turns off.
     Turned(u8),
+    /// The cell is empty or holds another piece.
     Absent,
 }
 
+/// A clue or a pin, and whether a board keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PinCheck {
+    /// What was asked for.
     pub pin: Pin,
+    /// What the board has there.
     pub state: PinState,
 }
 
 /// A reason why a board cannot be laid with one box of the puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Problem {
+    /// The board is not of the puzzle's size, so nothing else was checked.
     WrongSize {
+        /// The size of the board.
         board: Size,
+        /// The size of the puzzle.
         puzzle: Size,
     },
     /// The piece is used on all these cells, more often than the set has it.
     Repeated {
+        /// The piece's index, from 0.
         piece: usize,
+        /// Every cell that holds it.
         cells: Vec<usize>,
     },
     /// The board is full without this piece.
     Missing {
+        /// The piece's index, from 0.
         piece: usize,
     },
+    /// A cell holds colours that no piece of the puzzle has.
     Foreign {
+        /// The cell.
         cell: usize,
+        /// The colours on it.
         quad: Quad,
     },
-    /// Colour on the rim, or grey inside.
+    /// A piece shows a colour on the rim, or grey inside the board.
     Rim {
+        /// The piece's cell.
         cell: usize,
+        /// The side that is wrong.
         side: Side,
     },
 }
@@ -81,22 +101,25 @@ impl Problem {
 /// All that the verifier finds out about a board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
+    /// The size of the board.
     pub size: Size,
-    /// Inner joins whose halves are equal and not grey.
+    /// The number of inner joins whose halves are equal and not grey.
     pub score: u32,
+    /// The number of filled cells.
     pub placed: usize,
-    /// By cell; `None` where it is empty or holds a foreign piece.
+    /// The piece on each cell, or `None` where the cell is empty or holds a foreign piece.
     pub placements: Vec<Option<Placement>>,
     /// The five official clues, starter first; none for another set.
     pub clues: Vec<PinCheck>,
     /// The puzzle's own pins.
     pub pins: Vec<PinCheck>,
+    /// Every reason why the board is not valid.
     pub problems: Vec<Problem>,
 }
 
 impl Verdict {
-    /// What makes one board the best of a file or a folder. Pieces come first, which for full boards
-    /// leaves the score to decide.
+    /// The key by which the best board of a file or a folder is chosen: the most pieces, and among equals the
+    /// highest score.
     pub fn rank(&self) -> (usize, u32) {
         (self.placed, self.score)
     }
@@ -106,6 +129,7 @@ impl Verdict {
         self.problems.is_empty()
     }
 
+    /// Whether every pin of the puzzle is in place and rightly turned.
     pub fn keeps_pins(&self) -> bool {
         kept(&self.pins) == self.pins.len()
     }
@@ -115,11 +139,12 @@ impl Verdict {
         kept(&self.clues)
     }
 
+    /// Whether the board is valid and full, and every join matches.
     pub fn is_solution(&self) -> bool {
         self.valid() && self.placed == self.size.cells() && self.score == self.size.max_score()
     }
 
-    /// The score with what it must be read with, as in `467/480, starter clue only`.
+    /// The score together with the clues and pins that were kept, as in `467/480, starter clue only`.
     pub fn label(&self) -> String {
         let mut label = format!("{}/{}", self.score, self.size.max_score());
         if self.placed < self.size.cells() {
@@ -245,14 +270,17 @@ impl VerifiedBoard {
         Ok(VerifiedBoard { board, verdict })
     }
 
+    /// The board itself.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
+    /// What the verifier found.
     pub fn verdict(&self) -> &Verdict {
         &self.verdict
     }
 
+    /// The number of matched joins.
     pub fn score(&self) -> u32 {
         self.verdict.score
     }

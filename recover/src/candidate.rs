@@ -1,4 +1,4 @@
-//! Something that may be one of the tables, and the bytes that hold it.
+//! Candidates: numbers in a file that may be one of the tables, with their place and any doubt about them.
 
 use std::ops::Range;
 

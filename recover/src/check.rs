@@ -1,4 +1,4 @@
-//! Encodes the values of a constant file again, and compares them with the program's bytes.
+//! Checks a constant file against a program, by encoding its values again and comparing the bytes.
 
 use std::fmt;
 
@@ -13,13 +13,16 @@ use crate::candidate::{Candidate, Value};
 pub struct Check {
     /// Whether the file has recovered tables, and each is the program's byte for byte.
     pub matches: bool,
+    /// The result for each table that claims to be recovered.
     pub checked: Vec<CheckedTable>,
     /// The tables that do not claim to be recovered.
     pub skipped: Vec<String>,
 }
 
+/// How one table of a constant file compares with the program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CheckedTable {
+    /// The table's key in the constant file.
     pub table: String,
     /// The first difference, if there is one.
     pub problem: Option<String>,
@@ -43,6 +46,7 @@ fn value_of(file: &Constants, key: &str) -> Option<Value> {
 }
 
 impl Recovery<'_> {
+    /// Compares each table of `file` that is marked as recovered with the bytes of this program.
     pub fn check(&self, file: &Constants) -> Check {
         let known = file.origins().into_iter().map(|(key, origin)| (key.to_owned(), origin));
         let (mut checked, mut skipped) = (Vec::new(), Vec::new());

@@ -1,26 +1,36 @@
-//! Why an input cannot be searched.
+//! The error for an input that is not a readable 32-bit Windows program.
 
 use crate::MAX_BYTES;
 
+/// Why an input cannot be searched for tables.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InputError {
+    /// The bytes are neither a Windows program nor a zip archive.
     #[error("this is neither a Windows program nor a zip archive")]
     NotAProgram,
+    /// The program is a 64-bit one.
     #[error("this is a 64-bit program; eii.exe is a 32-bit one")]
     SixtyFourBit,
+    /// The program is for the processor with this COFF machine number, and not for the i386.
     #[error("this is a program for another processor (machine {0:#06x}); eii.exe is for the i386")]
     OtherProcessor(u16),
+    /// The program's headers or sections are incomplete, as the text says.
     #[error("the program is truncated or damaged: {0}")]
     Truncated(String),
+    /// No table was found, and the program shows this sign of a packer.
     #[error("the program is packed or encrypted ({0}), which hides its tables; unpack it first")]
     Packed(String),
+    /// The zip archive cannot be read, for this reason.
     #[error("the zip archive is damaged or cannot be read: {0}")]
     Zip(String),
+    /// The input is larger than [`MAX_BYTES`], packed or unpacked.
     #[error("unpacked, this is larger than the limit of {} MiB", MAX_BYTES >> 20)]
     TooLarge,
+    /// None of the files is an `.exe`.
     #[error("there is no .exe file in it")]
     NoProgram,
+    /// This many of the files could be `eii.exe`.
     #[error("it holds {0} programs that could be eii.exe; name the one to read")]
     SeveralPrograms(usize),
 }

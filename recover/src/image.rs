@@ -1,4 +1,4 @@
-//! A 32-bit Windows program: its sections, and what points where.
+//! Reads the sections of a 32-bit Windows program, and converts between its addresses and file offsets.
 
 use std::ops::Range;
 
@@ -20,7 +20,8 @@ pub struct Section {
     pub is_code: bool,
 }
 
-/// Everything is located by its offset in the file; addresses are for pointers and for people.
+/// A parsed program. Places in it are offsets in the file. Addresses are used only to follow pointers and in
+/// reports.
 pub struct Image<'a> {
     pub bytes: &'a [u8],
     pub sections: Vec<Section>,

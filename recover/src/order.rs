@@ -1,4 +1,4 @@
-//! Fill orders: the permutations of the cells in which each cell touches an earlier one.
+//! Finds fill orders, which are lists of all the cells in which each cell touches an earlier one.
 
 use eii_format::{Side, Size};
 

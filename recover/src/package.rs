@@ -1,4 +1,4 @@
-//! A program and the text files that came with it.
+//! Gathers a program and the text files that came with it, from a zip archive or from loose files.
 
 use std::io::{Cursor, Read};
 

@@ -1,4 +1,5 @@
-//! How a recovered table differs from the published figures. Nothing here feeds the recovery.
+//! Says how a recovered table differs from the published figures. This is for the report only: the search never
+//! uses those figures.
 
 use std::collections::BTreeMap;
 

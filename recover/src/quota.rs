@@ -1,4 +1,4 @@
-//! Tables of rising (depth, count) pairs: the quota, and a slip array that is spelled like it.
+//! Finds tables of rising (depth, count) pairs. The quota is one, and a slip array may be stored as one too.
 
 use crate::candidate::{Candidate, Candidates, Spelling, Value};
 use crate::sequence::Sequence;

@@ -1,4 +1,5 @@
-//! The report, as text and as JSON. It holds tables, addresses and hashes, and no code.
+//! Writes the report of a recovery as text and as JSON. It holds tables, addresses and hashes, and none of the
+//! program's code.
 
 use std::fmt::{self, Display};
 

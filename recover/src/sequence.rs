@@ -1,4 +1,4 @@
-//! Numbers in a row, be they a section read at one width or a list in a text.
+//! One view of numbers in a row, so that each finder can search both a program's data and a list in a text.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Slip arrays: the depths at which slips open, or the slips allowed at each depth.
+//! Finds slip arrays, stored either as the depth at which each slip opens or as the slips allowed at each depth.
 
 use std::ops::{Range, RangeInclusive};
 

@@ -1,4 +1,7 @@
-//! Lists of numbers in a readme, a batch file or a program's strings.
+//! Finds lists of decimal numbers in a readme, a batch file or a program's strings.
+//!
+//! The bytes are not decoded as text, because one program mixes strings of both widths with binary data, and
+//! because each number's place in the file must be known.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -1,4 +1,5 @@
-//! The small numbers on either side of the quota. Their bytes are certain, their meaning is not.
+//! Collects the small numbers on either side of the quota. They may be eii's thresholds, but only its code could
+//! say, so they are kept without a meaning.
 
 use crate::candidate::{Candidate, Holder, Spelling, Value};
 use crate::image::Image;

@@ -1,8 +1,8 @@
-//! Counting families as the boards come, by locality-sensitive hashing.
+//! Estimates the number of families as the boards arrive, by locality-sensitive hashing.
 //!
-//! Kin agree on half their cells, so they almost surely agree on one of several short runs of
-//! cells. A table from such runs to the newest heads names the few that are worth comparing. Kin
-//! that it misses count as two families.
+//! Kin agree on half their cells, so they almost surely agree on at least one of several short runs of cells. A
+//! hash table from those runs to recent family heads gives the few heads that are worth comparing with a new board.
+//! If the table misses a relative, the two count as separate families.
 
 use super::{EMPTY, Ladder, Layout, Rung};
 use crate::MAX_PIECES;

@@ -1,4 +1,7 @@
-//! Families: boards that are siblings of one lucky start count as one find.
+//! Groups boards into families, so that many variations of one board count as one find.
+//!
+//! Two boards are kin if they have the same piece in at least half the cells. Going from the best board down, each
+//! board joins the first family whose head is its kin, or else becomes the head of a new one.
 
 mod estimate;
 
@@ -9,16 +12,18 @@ use serde::Serialize;
 use crate::{Board, Quad};
 use estimate::Estimate;
 
-/// Families are counted exactly on as many of the top rungs as hold this many boards together.
+/// Families are counted exactly for the highest scores, as far down as those hold at most this many boards
+/// together. Below that they are estimated.
 pub const EXACT_BOARDS: usize = 5000;
 
-/// Which piece lies on each cell, however it is turned: all that kinship depends on.
+/// Which piece lies on each cell, however it is turned. Kinship depends on nothing else.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Layout(Box<[u32]>);
 
 const EMPTY: u32 = u32::MAX;
 
 impl Layout {
+    /// The layout of a board.
     pub fn of(board: &Board) -> Layout {
         let shape = |quad: &Option<Quad>| quad.map_or(EMPTY, |quad| u32::from_be_bytes(quad.canonical().0));
         Layout(board.cells().iter().map(shape).collect())
@@ -34,14 +39,16 @@ impl Layout {
 /// The boards of one score, and how many of them head a family.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Rung {
+    /// The number of boards with this score.
     pub boards: u64,
+    /// How many of them are the head of a family.
     pub families: u64,
     /// Whether `families` is an estimate. `boards` is always exact.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub approximate: bool,
 }
 
-/// Score to rung.
+/// The number of boards and families at each score.
 pub type Ladder = BTreeMap<u32, Rung>;
 
 /// Counts the boards and families of one puzzle, in constant time a board and bounded memory.

@@ -1,4 +1,4 @@
-//! From 256 different ids to pieces on cells.
+//! Turns 256 different ids into pieces on cells, by trying each numbering and each order of the cells.
 
 use std::fmt;
 

@@ -1,4 +1,5 @@
-//! One member of the family of layouts: trying it on a sample, and reading a file with it.
+//! One possible layout of a file. It is first tried on the start of the file, and if it gives a board there, it is
+//! used to read the whole file.
 
 use std::cmp::Reverse;
 
@@ -20,7 +21,8 @@ pub struct Layout {
     rotations: Option<Place>,
     /// The first few records.
     pub sample: Vec<Record>,
-    /// Several layouts may read the same bytes. The least of these says most with least.
+    /// The order of preference when several layouts read the same bytes. The lowest rank is the simplest layout
+    /// that explains the most.
     pub rank: (bool, Reverse<usize>, Reverse<u32>, bool, usize),
 }
 

@@ -1,4 +1,4 @@
-//! A constant that hides bytes or piece numbers.
+//! Masks: a constant that a writer added to, or XORed with, every byte or piece number to hide it.
 
 /// What the writer did to each value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]

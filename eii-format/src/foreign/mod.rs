@@ -1,9 +1,10 @@
-//! Result files whose layout is not known, such as Verhaard's. `docs/decode.md` lists the family
-//! of layouts that is searched.
+//! Finds boards in result files whose layout is not known, such as Verhaard's. `docs/decode.md` lists the layouts
+//! that are tried.
 //!
-//! A `source` makes numbers of the file; a `lane` finds 256 different ids among them; an
-//! `arrangement` puts those on cells; `fit` works out the rotations, by which `rotations` then
-//! recognises the stored ones. The verifier has the last word.
+//! The search has five steps, each in its own module. `source` turns the file into a stream of numbers. `lane`
+//! finds 256 evenly spaced numbers that all differ, which may be piece ids. `arrangement` puts those pieces on
+//! cells. `fit` works out the rotations that match the most joins. `rotations` then looks for a field of the file
+//! that agrees with them. A board counts only if the verifier gives it [`LEAST_SCORE`] or more.
 
 mod arrangement;
 mod fit;
@@ -38,6 +39,7 @@ pub const SEARCHED_BYTES: usize = 72 << 10;
 /// A board of the official pieces, upright.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decoded {
+    /// The board, turned so that the clues lie on their cells.
     pub board: VerifiedBoard,
     /// How the file holds it, in words.
     pub layout: String,
@@ -45,11 +47,12 @@ pub struct Decoded {
     pub rotations_stored: bool,
 }
 
+/// All that [`decode`] found in a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
-    /// Layout by layout, in the order of the file.
+    /// The boards, grouped by layout, and within a layout in the order of the file.
     pub boards: Vec<Decoded>,
-    /// Records whose pieces make a board but whose rotations are cut off or make none.
+    /// The number of records whose pieces make a board, but whose rotations are cut off or wrong.
     pub damaged: usize,
 }
 

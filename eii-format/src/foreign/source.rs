@@ -1,4 +1,4 @@
-//! From the bytes of a file to a stream of numbers.
+//! Turns the bytes of a file into a stream of numbers, in each of the ways that a writer may have stored them.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -67,7 +67,7 @@ pub enum Form {
 /// One way to get numbers out of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Source {
-    /// Laid over a text.
+    /// The mask on every byte of a text file.
     pub text_mask: Mask,
     pub form: Form,
 }

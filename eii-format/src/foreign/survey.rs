@@ -1,4 +1,4 @@
-//! What can be said of a file that nothing reads.
+//! Describes a file in which no board was found, so that its owner can report it without sending it.
 
 use std::fmt;
 
@@ -13,15 +13,18 @@ const LONGEST_RECORD: usize = 4096;
 /// A file's outward features. None of its content is in here.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Survey {
+    /// The length in bytes.
     pub size: usize,
+    /// Whether nearly all of it is printable ASCII, in one or two bytes a character.
     pub text: bool,
-    /// In bits a byte; 8 is noise.
+    /// Shannon's entropy in bits a byte. Random or encrypted data is near 8.
     pub entropy: f64,
     /// The distance at which bytes repeat far more often than by chance.
     pub record_length: Option<usize>,
 }
 
 impl Survey {
+    /// Measures a file.
     pub fn of(file: &[u8]) -> Survey {
         let text = super::without_utf16(file);
         let printable = text.iter().filter(|&&byte| super::is_printable(byte)).count();

@@ -1,4 +1,5 @@
-//! Links to Jef Bucas's board viewer, and those of eternity2.dev, which share their letters.
+//! Reads and writes links to Jef Bucas's board viewer and to that of eternity2.dev. Both spell a board with one
+//! letter for each side of each piece.
 
 use std::collections::HashSet;
 
@@ -53,8 +54,8 @@ pub(super) fn piece_digits(verdict: &Verdict) -> String {
     verdict.placements.iter().map(|at| format!("{:03}", at.map_or(0, |at| piece_number(at.piece)))).collect()
 }
 
-/// A text with its line breaks and spaces taken out, and a note of where they were: only a
-/// value's length tells a wrapped line from the words that follow a link.
+/// A text with its line breaks and spaces taken out, so that a link that mail has wrapped is whole again. The
+/// places of the gaps are kept, because a gap just where a value should end shows that prose follows.
 struct Unwrapped {
     text: String,
     gaps: Vec<usize>,

@@ -1,4 +1,4 @@
-//! The conventions that files leave unsaid, and the user's word on them.
+//! The conventions that a file may leave unsaid, such as its palette, and the user's choices of them.
 
 use std::num::NonZeroUsize;
 use std::str::FromStr;
@@ -9,20 +9,23 @@ use crate::{Colour, Quad, Side, Size};
 /// Whatever is set here is taken as given; the rest is worked out from the file.
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
+    /// The file's format.
     pub format: Option<Format>,
-    /// For a piece list that is not the official set.
+    /// The order of the sides in a piece list that is not the official set.
     pub sides: Option<SideOrder>,
+    /// The board that a piece list fills.
     pub size: Option<Size>,
+    /// The number that a piece list uses for the rim.
     pub grey: Option<i64>,
     /// Do not look for the official set in a piece list.
     pub as_written: bool,
-    /// For a board given by its colours.
+    /// The palette of a board that is given by its colours.
     pub palette: Option<Palette>,
-    /// For a board given by piece numbers.
+    /// What the rotations mean in a board that is given by piece numbers.
     pub rotation: Option<Rotation>,
     /// The number of the first piece: 0 or 1.
     pub first_piece: Option<usize>,
-    /// Which board of several, from 1.
+    /// Which board to take from a file that has several, from 1.
     pub nth: Option<NonZeroUsize>,
 }
 
@@ -32,6 +35,7 @@ pub struct Choices {
 pub struct SideOrder([Side; 4]);
 
 impl SideOrder {
+    /// Up, right, down, left: the project's own order.
     pub const CLOCKWISE: SideOrder = SideOrder(Side::ALL);
 
     /// The order that these words name, if they name each side once. Other words are passed over.
@@ -85,15 +89,20 @@ impl FromStr for SideOrder {
 /// A well-known numbering of the official set's colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Palette {
+    /// The default palette of Jef Bucas's viewer, which this project uses throughout.
     Default,
+    /// The palette of Joshua Blackwood's solver, which links call `jblackwood` or `marie`.
     Blackwood,
+    /// The palette that links call `jef`.
     Jef,
+    /// The palette of Barr's `e2pieces.txt`.
     Barr,
 }
 
 impl Palette {
     pub(super) const ALL: [Palette; 4] = [Palette::Default, Palette::Blackwood, Palette::Jef, Palette::Barr];
 
+    /// The palette's name on the command line and in JSON.
     pub fn name(self) -> &'static str {
         ["default", "jblackwood", "jef", "barr"][self as usize]
     }

@@ -1,4 +1,4 @@
-//! The CSV of eternity2.dev: colours in binary, and a hint at the end of its piece's line.
+//! The CSV of eternity2.dev. Each line has a piece's colours in binary, then its hint if it has one.
 
 use super::Result;
 use super::pieces::{Listed, PieceList};

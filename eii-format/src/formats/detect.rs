@@ -1,4 +1,4 @@
-//! Telling a text's format from what is in it.
+//! Works out a text's format from its content, and hands it to that format's reader.
 
 use super::content::Content;
 use super::eii::{self, HeaderError, Record};

@@ -1,4 +1,4 @@
-//! A file that has been read, taken as a puzzle, as a board, or as a set to check.
+//! A file that has been read, and the ways to use it: as a puzzle, as a board, or as a set of pieces to check.
 
 use super::content::Content;
 use super::eii::{Origin, Record};
@@ -33,11 +33,12 @@ impl Document {
         Ok(Document { format, content, choices: choices.clone() })
     }
 
+    /// The format that the text was read in.
     pub fn format(&self) -> Format {
         self.format
     }
 
-    /// How the board of an `.eii` file was found.
+    /// The notes on how the board of an `.eii` file was found. Other formats have none.
     pub fn origin(&self) -> Origin {
         match &self.content {
             Content::Record(record) => record.origin.clone(),
@@ -158,7 +159,8 @@ impl Document {
         }
     }
 
-    /// A 16x16 board always answers to the official set, or any made-up 480 would pass.
+    /// The puzzle to verify a board by when the user names none. A 16x16 board is always checked against the
+    /// official set, because otherwise a 480 of made-up pieces would pass.
     fn puzzle_without_flag(&self, laid: &Laid, warnings: &mut Warnings) -> Result<PuzzleFile> {
         let size = laid.board.size();
         if size == Size::OFFICIAL {
@@ -179,8 +181,8 @@ impl Document {
     }
 }
 
-/// The puzzle fitted to its board: on its side if the board is, and with the board's locked cells
-/// as pins if it has none of its own.
+/// Fits the puzzle to its board. If the puzzle has no pins, it takes the board's shape and its locked cells as
+/// pins. A claimed score that is wrong gets a warning.
 fn settled(
     mut puzzle: Puzzle,
     board: Board,

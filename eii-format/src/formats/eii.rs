@@ -1,4 +1,7 @@
-//! The project's own result files, as `docs/eii-files.md` specifies them.
+//! Reads and writes the project's own result files, which `docs/eii-files.md` specifies.
+//!
+//! A file is a [`header`] followed by any number of [`Record`]s. Each record carries its puzzle and a checksum, and
+//! is verified when it is read, so damage to one does not affect the others.
 
 use std::fmt::{self, Write};
 use std::str::FromStr;
@@ -33,14 +36,17 @@ impl Origin {
         self
     }
 
+    /// The value of the note with this key.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.notes().find(|&(k, _)| k == key).map(|(_, value)| value)
     }
 
+    /// The value of a note as a number or another type, or `None` if it is absent or does not parse.
     pub fn parsed<T: FromStr>(&self, key: &str) -> Option<T> {
         self.get(key)?.parse().ok()
     }
 
+    /// Every key with its value, in order.
     pub fn notes(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }
@@ -56,8 +62,11 @@ fn one_line(text: &str) -> String {
 /// One board of a file, verified against the puzzle that it came with.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
+    /// The puzzle, with the pins that the search kept.
     pub puzzle: Arc<Puzzle>,
+    /// The board.
     pub board: VerifiedBoard,
+    /// The notes on how the board was found.
     pub origin: Origin,
 }
 
@@ -116,8 +125,10 @@ fn checksum<'a>(lines: impl Iterator<Item = &'a str>) -> u32 {
 /// Why a file cannot be read at all.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HeaderError {
+    /// The text does not start as an `.eii` file does.
     #[error("the first line is not `{MAGIC} {VERSION}`")]
     NotOurs,
+    /// The file is of this version, which is newer than [`VERSION`].
     #[error("this is version {0} of the .eii format; this program reads up to {VERSION}, so update it")]
     Newer(u32),
 }
@@ -125,11 +136,21 @@ pub enum HeaderError {
 /// A record that was skipped. Those before and after it are still read.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Damage {
-    /// Its writer was cut off, which loses nothing that was ever reported.
+    /// The record has no end, because its writer was cut off. A run reports a board only after saving it, so
+    /// nothing that was reported is lost.
     #[error("the board at line {line} is cut short")]
-    Torn { line: usize },
+    Torn {
+        /// The line on which the record starts, from 1.
+        line: usize,
+    },
+    /// The record is whole, but its checksum, its board or one of its claims is wrong.
     #[error("the board at line {line} is refused: {reason}")]
-    Refused { line: usize, reason: String },
+    Refused {
+        /// The line on which the record starts, from 1.
+        line: usize,
+        /// What is wrong, in words.
+        reason: String,
+    },
 }
 
 /// Reads the records of a file one at a time, verifying each.
@@ -148,6 +169,7 @@ pub fn read(text: &str) -> Result<Reader<std::str::Lines<'_>>, HeaderError> {
 }
 
 impl<L: Iterator<Item: AsRef<str>>> Reader<L> {
+    /// Reads up to the header, and leaves the records for the iterator.
     pub fn new(mut lines: L) -> Result<Reader<L>, HeaderError> {
         let version_of =
             |line: &str| unquoted(line.trim_start_matches('\u{feff}')).strip_prefix(MAGIC)?.trim().parse().ok();

@@ -1,4 +1,4 @@
-//! Grids of piece numbers, with rotations as on the mailing list or without.
+//! Boards as grids of piece numbers, either with rotations, as on the mailing list, or without.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,7 @@
-//! Boards that are given by their colours, and the search for the palette that they are in.
+//! Boards that a file gives by their colours.
+//!
+//! The file may be in another palette than the puzzle, so this module tries the likely palettes and takes the one
+//! in which most of the pieces belong to the puzzle.
 
 use super::pieces::{Listed, PieceList};
 use super::set::{self, PuzzleFile};
@@ -10,7 +13,7 @@ use crate::{Board, Colour, MAX_COLOUR, Pin, Puzzle, Quad, Side, Verdict, officia
 pub struct Laid {
     pub name: String,
     pub board: Board,
-    /// What the file says.
+    /// The palette that the file names, or the default one.
     pub palette: Palette,
     /// The cells that the file marks as pinned.
     pub locked: Vec<usize>,

@@ -1,6 +1,7 @@
-//! The file formats, one to a module. Each converts to the project's one convention at the door.
+//! Reads and writes the file formats of Eternity II programs.
 //!
-//! [`Document::read`] tells the format from the content, and [`write()`] writes any of them.
+//! Each format has its own module, which converts between that format's conventions and the project's.
+//! [`Document::read`] works out the format of a text from its content, and [`write()`] writes any format.
 
 /// Ends a reader or a writer with a message.
 macro_rules! refuse {

@@ -1,4 +1,7 @@
-//! Boards that are given by piece numbers, and the search for what their numbers mean.
+//! Boards that a file gives by piece numbers.
+//!
+//! Programs differ in where they start counting and in what rotation 0 means. This module lays the board under each
+//! convention, and leaves the format's usual one only if another fits far better.
 
 use std::cmp::Reverse;
 

@@ -1,4 +1,4 @@
-//! Rows of numbers, whatever separates them and whatever stands above and below them.
+//! Splits a text into rows of numbers, whatever the separators, and tells the data from titles and notes.
 
 use std::collections::BTreeMap;
 

@@ -6,8 +6,10 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 /// Why bytes are not text.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TextError {
+    /// The bytes start as a zip archive or an Office document does.
     #[error("this is a zip archive or a spreadsheet, not text; unpack it, or save it as CSV")]
     Archive,
+    /// There is a zero character in the middle of the text.
     #[error("this is a binary file, not text")]
     Binary,
 }

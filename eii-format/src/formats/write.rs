@@ -1,4 +1,4 @@
-//! Writing any format, with an account of what it cannot hold.
+//! Writes a puzzle or a board in any format, and lists what that format cannot hold.
 
 use std::sync::Arc;
 
@@ -11,8 +11,9 @@ use crate::{Board, Colour, Pin, PinState, Problem, Puzzle, Verdict, VerifiedBoar
 /// A file's text, and what is not in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Written {
+    /// The content of the file.
     pub text: String,
-    /// Each completes "it does not hold ...".
+    /// What the format could not hold. Each entry completes the sentence "it does not hold ...".
     pub losses: Vec<String>,
 }
 

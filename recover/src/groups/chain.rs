@@ -1,4 +1,4 @@
-//! Evenly spaced entries, from which a table's stride follows.
+//! Finds runs of evenly spaced offsets, which are likely to be the entries of one table.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Piece ids in memory, and the test that two lists of them make a group.
+//! Reads piece ids from a program's bytes, and tests whether two lists of them make a group.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Lists at even distances with no pointers to them: arrays inside structs, two-dimensional arrays,
+//! Finds groups that lie at even distances with no pointers to them: arrays inside structs, two-dimensional arrays,
 //! or records back to back.
 
 use std::collections::{BTreeMap, BTreeSet};

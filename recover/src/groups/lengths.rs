@@ -1,5 +1,7 @@
-//! Where the lists end. The ids leave a few lengths open for each group; counts or end marks that
-//! agree with them in every group settle it.
+//! Works out where the lists of each group end.
+//!
+//! The ids alone leave a few possible lengths for each group. A stored count or an end mark that gives one of those
+//! lengths in every group settles it. The code calls such a field a witness.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

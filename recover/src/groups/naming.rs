@@ -1,4 +1,4 @@
-//! Which list of a group is the good one, and whether ids count from 0 or from 1.
+//! Decides which list of a group is the good one, and whether ids count from 0 or from 1.
 
 use std::collections::HashSet;
 

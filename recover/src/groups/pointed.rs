@@ -1,4 +1,5 @@
-//! Tables of pointers to the lists: an array of structs, or an array for each field.
+//! Finds groups through a table of pointers to their lists, which is an array of structs or an array for each
+//! field.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Where the lists of a possible group table start, before their lengths are known.
+//! A possible table of groups, of which the starts of the lists are known but not yet their lengths.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Groups in text: lists of numbers, two by two.
+//! Finds groups in a text, where each is two lists of numbers in a row.
 
 use std::collections::HashSet;
 

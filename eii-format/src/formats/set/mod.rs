@@ -1,4 +1,7 @@
-//! From a list of pieces in an unknown convention to a puzzle, or to what is wrong with it.
+//! Turns a list of pieces in an unknown convention into a puzzle, or says what is wrong with it.
+//!
+//! `matching` looks for the official set in the list. If it is there, `official_copy` reports on it, and otherwise
+//! `other` does.
 
 mod matching;
 mod official_copy;
@@ -12,12 +15,13 @@ use super::pieces::{Listed, PieceList};
 use super::{Choices, Result, SideOrder, Warnings};
 use crate::{Board, Colour, MAX_PIECES, Puzzle, Size, official};
 
-/// A file's number for a colour, to ours.
+/// Maps a file's number for a colour to the project's.
 pub(super) type ColourMap = BTreeMap<i64, Colour>;
 
 /// A puzzle, with what it takes to read the boards that were made from its file.
 #[derive(Clone, Debug)]
 pub struct PuzzleFile {
+    /// The puzzle in the project's conventions.
     pub puzzle: Puzzle,
     pub(super) colours: ColourMap,
     pub(super) mirrored: bool,
@@ -34,15 +38,19 @@ impl From<Puzzle> for PuzzleFile {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SetReport {
+    /// The number of pieces in the file.
     pub pieces: usize,
+    /// The board that they are meant to fill.
     pub size: Size,
-    /// Grey is not counted.
+    /// The number of colours, not counting grey.
     pub colours: usize,
+    /// The order in which the file lists a piece's sides.
     pub sides: SideOrder,
     /// How the file writes the official set, if it is that set or a damaged copy of it.
     pub convention: Option<Convention>,
     /// Whether it has exactly the official pieces.
     pub official: bool,
+    /// Everything that is wrong with the set, in words.
     pub problems: Vec<String>,
     /// The puzzle, unless the problems forbid one. One that merely has no perfect solution is kept.
     pub file: Option<PuzzleFile>,

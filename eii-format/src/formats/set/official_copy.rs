@@ -1,4 +1,5 @@
-//! A copy of the official set: its convention, its mistakes, and the puzzle in its own numbering.
+//! Reports on a copy of the official set: how the file writes it, which pieces are wrong, and the puzzle in the
+//! file's own numbering.
 
 use super::matching::Found;
 use super::{PuzzleFile, RENUMBERED, SetReport, mirrored_cell};
