@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use eii_format::formats::eii::{Origin, Record};
+use eii_format::formats::eii::{Notes, Record};
 use eii_format::{Board, PinState, Puzzle, VerifiedBoard, official, verify};
 use eii_reimpl::beam::BeamEngine;
 use eii_reimpl::search::{Sink, Unit};
@@ -126,7 +126,7 @@ pub fn run(args: &ImproveArgs, output: Output) -> Result<Answer> {
     let seed = args.seed.unwrap_or_else(run::random_seed);
     // Boards with any clues may share the folder, so its hunt names none.
     let mut folder = RunFolder::open(&args.out, &Hunt::new(&searched.with_pins([])?, "improve", "any"))?;
-    let origin = Origin::default().with("method", "improve").with("constants", &prepared.constants);
+    let origin = Notes::default().with("method", "improve").with("constants", &prepared.constants);
     let origin = origin.with("seed", seed).with("width", width).with("from", start.verdict().label());
     let origin = card.iter().fold(origin, |origin, card| origin.with("gpu", &card.name));
 

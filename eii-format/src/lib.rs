@@ -32,6 +32,7 @@
 
 mod board;
 mod clean;
+mod deprecated;
 pub mod family;
 pub mod foreign;
 pub mod formats;

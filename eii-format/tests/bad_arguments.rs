@@ -1,7 +1,7 @@
 //! Arguments that make no sense get an error or a truthful answer, never a panic.
 
 use eii_format::family::{Census, EXACT_BOARDS, Layout};
-use eii_format::formats::eii::Origin;
+use eii_format::formats::eii::Notes;
 use eii_format::formats::{self, Choices, Document, Format, bucas, pin_board};
 use eii_format::generate::{Planted, planted};
 use eii_format::official::{self, Clues};
@@ -65,7 +65,7 @@ fn a_board_of_another_puzzle_is_never_written_as_a_valid_one() {
     for board in [small().solution, unknown_colours] {
         assert!(pin_board(&puzzle, &board).is_err());
         for format in Format::ALL {
-            let written = formats::write(format, &puzzle, Some(&board), &Origin::default());
+            let written = formats::write(format, &puzzle, Some(&board), &Notes::default());
             assert!(written.map_or(true, |written| !written.losses.is_empty()), "{format}");
         }
     }

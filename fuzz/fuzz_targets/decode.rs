@@ -1,7 +1,7 @@
 //! No file makes either reader of results panic, or pass a board that is not proven.
 #![no_main]
 
-use eii_format::foreign::{self, LEAST_SCORE, Survey};
+use eii_format::foreign::{self, LEAST_SCORE, FileProfile};
 use eii_format::formats::eii;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
@@ -11,5 +11,5 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     for decoded in foreign::decode(file).boards {
         assert!(decoded.board.verdict().valid() && decoded.board.score() >= LEAST_SCORE);
     }
-    assert!((0.0..=8.0).contains(&Survey::of(file).entropy));
+    assert!((0.0..=8.0).contains(&FileProfile::of(file).entropy));
 });

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use eii_format::formats::eii::Origin;
+use eii_format::formats::eii::Notes;
 use eii_format::formats::{self, Choices, Format, Written};
 use eii_format::official::{self, Clues};
 use eii_format::{Board, Puzzle, verify};
@@ -58,11 +58,11 @@ impl Convert {
         Ok(is_valid.into())
     }
 
-    fn load(&self) -> Result<(Puzzle, Option<Board>, Origin)> {
+    fn load(&self) -> Result<(Puzzle, Option<Board>, Notes)> {
         let choices = self.choices.choices();
         let Some(path) = &self.file else {
             let puzzle = self.pins.apply(&official::puzzle(Clues::None).into(), Clues::Five, &choices)?;
-            return Ok((puzzle, None, Origin::default()));
+            return Ok((puzzle, None, Notes::default()));
         };
         let source = Source::open(path, &choices)?;
         let of = puzzle_flag(&self.puzzle, &choices)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use eii_format::formats::eii::Origin;
+use eii_format::formats::eii::Notes;
 use eii_format::formats::{self, Format};
 use eii_format::generate::{planted, usual_colours};
 use eii_format::{Size, verify};
@@ -55,12 +55,12 @@ impl Generate {
         let (frame, inner) = (self.frame_colours.unwrap_or(frame), self.inner_colours.unwrap_or(inner));
         let made = planted(self.size, frame, inner, self.seed)?;
         let puzzle = made.with_hints(self.hints, self.seed);
-        let mut written = formats::write(self.to, &puzzle, None, &Origin::default())?;
+        let mut written = formats::write(self.to, &puzzle, None, &Notes::default())?;
         // The name only repeats the flags, and the user has no numbering yet.
         written.losses.retain(|loss| !loss.contains("name") && !loss.contains("numbers"));
         let mut fields = deliver(self.to, &written, &self.out, &self.overwrite, output)?;
         if let Some(path) = &self.solution {
-            let origin = Origin::default().with("method", "planted").with("seed", self.seed);
+            let origin = Notes::default().with("method", "planted").with("seed", self.seed);
             let solution = formats::write(Format::Eii, &puzzle, Some(&made.solution), &origin)?;
             self.overwrite.save(path, solution.text.as_bytes())?;
         }

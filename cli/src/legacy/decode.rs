@@ -8,8 +8,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use eii_format::VerifiedBoard;
-use eii_format::foreign::{self, Survey};
-use eii_format::formats::eii::{self, HeaderError, Origin, Record};
+use eii_format::foreign::{self, FileProfile};
+use eii_format::formats::eii::{self, HeaderError, Notes, Record};
 use eii_format::formats::{self, Document, Format, text};
 use eii_format::official::{self, Clues};
 use serde::Serialize;
@@ -66,7 +66,7 @@ struct Unread {
     #[serde(skip_serializing_if = "Option::is_none")]
     format: Option<String>,
     #[serde(flatten)]
-    survey: Survey,
+    survey: FileProfile,
 }
 
 #[derive(Serialize)]
@@ -230,7 +230,7 @@ impl Contents {
         let puzzle = Arc::new(official::puzzle(Clues::None));
         self.boards.extend(reading.boards.into_iter().map(|decoded| Found {
             file: file.clone(),
-            record: Record { puzzle: Arc::clone(&puzzle), board: decoded.board, origin: Origin::default() },
+            record: Record { puzzle: Arc::clone(&puzzle), board: decoded.board, origin: Notes::default() },
             foreign: Some((decoded.layout, decoded.rotations_stored)),
         }));
     }
@@ -244,7 +244,7 @@ impl Contents {
             let (puzzle, board) = document.board(None, &mut Vec::new()).ok()?;
             let board =
                 VerifiedBoard::new(&puzzle, board).ok().filter(|board| board.score() >= foreign::LEAST_SCORE)?;
-            Some((Record { puzzle: Arc::new(puzzle), board, origin: Origin::default() }, document.format()))
+            Some((Record { puzzle: Arc::new(puzzle), board, origin: Notes::default() }, document.format()))
         });
         if let Some((record, format)) = proven {
             return self.boards.push(Found { file, record, foreign: Some((format.to_string(), true)) });
@@ -253,7 +253,7 @@ impl Contents {
         self.unread.push(Unread {
             file,
             format: known.map(|known| known.format().to_string()),
-            survey: Survey::of(bytes),
+            survey: FileProfile::of(bytes),
         });
     }
 }

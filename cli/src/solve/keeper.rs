@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use eii_format::formats::bucas;
-use eii_format::formats::eii::{Origin, Record};
+use eii_format::formats::eii::{Notes, Record};
 use eii_format::{Board, Puzzle, VerifiedBoard};
 use eii_reimpl::search::{Goal, Unit};
 
@@ -23,7 +23,7 @@ pub struct Keeper {
     pub goal: Goal,
     pub keep: Option<u32>,
     /// What all of this run's boards have in common.
-    pub origin: Origin,
+    pub origin: Notes,
     /// The best merit of this series of units.
     pub best: Option<u32>,
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use eii_format::formats::eii::Origin;
+use eii_format::formats::eii::Notes;
 use eii_format::{Puzzle, official};
 use eii_reimpl::search::Goal;
 
@@ -89,7 +89,7 @@ pub fn run(args: &SolveArgs, output: Output) -> Result<Answer> {
         }
         collection.insert(&record, file);
     })?;
-    let origin = Origin::default().with("method", &chosen.name).with("constants", &chosen.constants);
+    let origin = Notes::default().with("method", &chosen.name).with("constants", &chosen.constants);
     let origin = earlier.finder.iter().fold(origin, |origin, finder| origin.with("finder", finder));
     let origin = card.iter().fold(origin, |origin, card| origin.with("gpu", card));
     let origin = origin.with("program", concat!("eii ", env!("CARGO_PKG_VERSION"))).with("seed", seed);

@@ -13,9 +13,9 @@ mod layout;
 mod mask;
 mod notation;
 mod order;
+mod profile;
 mod rotations;
 mod source;
-mod survey;
 
 use std::borrow::Cow;
 
@@ -23,8 +23,10 @@ use self::lane::{Field, Spacing};
 use self::layout::{Layout, Record};
 use self::mask::Mask;
 use self::notation::{Armour, Notation};
+pub use self::profile::{FileProfile, entropy};
 use self::source::{Form, Numbers, Source, Unit};
-pub use self::survey::{Survey, entropy};
+#[allow(deprecated)]
+pub use crate::deprecated::Survey;
 use crate::{VerifiedBoard, formats};
 
 const SIDE: usize = 16;

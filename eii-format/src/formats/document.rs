@@ -1,7 +1,7 @@
 //! A file that has been read, and the ways to use it: as a puzzle, as a board, or as a set of pieces to check.
 
 use super::content::Content;
-use super::eii::{Origin, Record};
+use super::eii::{Notes, Record};
 use super::laid::Laid;
 use super::pieces::PieceList;
 use super::set::{self, PuzzleFile, SetReport};
@@ -39,10 +39,10 @@ impl Document {
     }
 
     /// The notes on how the board of an `.eii` file was found. Other formats have none.
-    pub fn origin(&self) -> Origin {
+    pub fn origin(&self) -> Notes {
         match &self.content {
             Content::Record(record) => record.origin.clone(),
-            _ => Origin::default(),
+            _ => Notes::default(),
         }
     }
 

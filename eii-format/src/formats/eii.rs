@@ -8,6 +8,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::text::unquoted;
+#[allow(deprecated)]
+pub use crate::deprecated::Origin;
 use crate::official;
 use crate::{Board, Pin, Puzzle, Quad, Size, VerifiedBoard};
 
@@ -25,12 +27,12 @@ const PUZZLE_KEYS: [&str; 6] = ["score", "puzzle", "size", "pieces", "pins", "cl
 /// How a board was found: `method`, `constants`, `seed`, `unit`, `width` and whatever else its
 /// writer noted, in order. The values are users' text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Origin(Vec<(String, String)>);
+pub struct Notes(Vec<(String, String)>);
 
-impl Origin {
+impl Notes {
     /// Sets a note. The key is one lower-case word; the value is kept on one line.
     #[must_use]
-    pub fn with(mut self, key: &str, value: impl fmt::Display) -> Origin {
+    pub fn with(mut self, key: &str, value: impl fmt::Display) -> Notes {
         self.0.retain(|(old, _)| old != key);
         self.0.push((key.to_owned(), one_line(&value.to_string())));
         self
@@ -67,7 +69,7 @@ pub struct Record {
     /// The board.
     pub board: VerifiedBoard,
     /// The notes on how the board was found.
-    pub origin: Origin,
+    pub origin: Notes,
 }
 
 /// The first line of a file, with its line end. Records follow it.
@@ -211,7 +213,7 @@ impl<L: Iterator<Item: AsRef<str>>> Reader<L> {
             }
         }
         let notes = fields.iter().filter(|(key, _)| *key != "row" && !PUZZLE_KEYS.contains(key));
-        let origin = Origin(notes.map(|(key, value)| (one_line(key), one_line(value))).collect());
+        let origin = Notes(notes.map(|(key, value)| (one_line(key), one_line(value))).collect());
         Ok(Record { puzzle, board, origin })
     }
 

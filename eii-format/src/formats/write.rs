@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::eii::{self, Origin, Record};
+use super::eii::{self, Notes, Record};
 use super::laid::recoloured;
 use super::set::is_given_name;
 use super::{Format, FormatError, Palette, Result, bucas, csv, editor, grid, hints, json, owen, pieces, pin_board};
@@ -19,7 +19,7 @@ pub struct Written {
 
 /// Writes a puzzle, with a board of it if there is one. A format for boards shows a lone puzzle's
 /// pins, and a format for puzzles takes a partial board as pins.
-pub fn write(format: Format, puzzle: &Puzzle, board: Option<&Board>, origin: &Origin) -> Result<Written> {
+pub fn write(format: Format, puzzle: &Puzzle, board: Option<&Board>, origin: &Notes) -> Result<Written> {
     let size = puzzle.size();
     if matches!(format, Format::Csv | Format::Editor | Format::DevLink | Format::BoardJson)
         && size.width() != size.height()
@@ -93,7 +93,7 @@ fn write_puzzle(format: Format, puzzle: &Puzzle, board: Option<&Board>) -> Resul
 
 const NUMBERS_ONLY: &str = "the pieces: its numbers are those of your piece file, which must go with it";
 
-fn write_board(format: Format, puzzle: &Puzzle, board: &Board, origin: &Origin) -> Result<Written> {
+fn write_board(format: Format, puzzle: &Puzzle, board: &Board, origin: &Notes) -> Result<Written> {
     let verdict = verify(puzzle, board);
     let by_number = matches!(format, Format::Grid | Format::Numbers | Format::Blackwood | Format::OwenSolution);
     let is_unwritable = |problem: &&Problem| {
@@ -132,7 +132,7 @@ fn board_text(
     board: &Board,
     verdict: &Verdict,
     pins: &[Pin],
-    origin: &Origin,
+    origin: &Notes,
 ) -> Result<String> {
     let name = puzzle.name();
     Ok(match format {

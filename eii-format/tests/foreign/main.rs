@@ -2,7 +2,7 @@
 
 mod writer;
 
-use eii_format::foreign::{self, Survey};
+use eii_format::foreign::{self, FileProfile};
 use eii_format::formats::eii;
 use eii_format::official::{self, Clues};
 use eii_format::{Board, Quad, verify};
@@ -185,10 +185,10 @@ fn a_mangled_file_gives_only_proven_boards() {
 fn the_survey_finds_a_record_length_only_where_there_is_one() {
     let mut rng = rng(1);
     let mut file: Vec<u8> = (0..520 * 30).map(|_| rng.random()).collect();
-    let noise = Survey::of(&file);
+    let noise = FileProfile::of(&file);
     assert_eq!((noise.text, noise.record_length), (false, None));
     assert!(noise.entropy > 7.9);
     file.chunks_mut(520).for_each(|record| record[..8].copy_from_slice(b"EII\0\0\0\0\x01"));
-    assert_eq!(Survey::of(&file).record_length, Some(520));
-    assert_eq!(Survey::of(b"aaaa"), Survey { size: 4, text: true, entropy: 0.0, record_length: None });
+    assert_eq!(FileProfile::of(&file).record_length, Some(520));
+    assert_eq!(FileProfile::of(b"aaaa"), FileProfile { size: 4, text: true, entropy: 0.0, record_length: None });
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use eii_format::formats::eii::Origin;
+use eii_format::formats::eii::Notes;
 use eii_format::formats::{self, Choices, Document, Format, PuzzleFile, text};
 use eii_format::official::{self, Clues};
 use eii_format::verify;
@@ -17,7 +17,7 @@ static SAMPLES: LazyLock<Vec<(String, PuzzleFile)>> = LazyLock::new(|| {
     let mut samples = Vec::new();
     for (puzzle, board) in [small(2), small(3), small(4), small(5), (official::puzzle(Clues::Five), official_board(1))]
     {
-        let texts = Format::ALL.map(|format| formats::write(format, &puzzle, Some(&board), &Origin::default()));
+        let texts = Format::ALL.map(|format| formats::write(format, &puzzle, Some(&board), &Notes::default()));
         samples.extend(texts.into_iter().flatten().map(|written| (written.text, puzzle.clone().into())));
     }
     samples
@@ -69,7 +69,7 @@ fn use_in_every_way(bytes: &[u8], of: &PuzzleFile, format: Option<Format>, targe
     let _ = (document.check(warnings), document.puzzle(warnings));
     for (puzzle, board) in [None, Some(of)].into_iter().flat_map(|of| document.board(of, warnings)) {
         assert!(verify(&puzzle, &board).score <= board.size().max_score());
-        let _ = formats::write(target, &puzzle, Some(&board), &Origin::default());
+        let _ = formats::write(target, &puzzle, Some(&board), &Notes::default());
     }
 }
 

@@ -1,6 +1,6 @@
 //! What is written reads back, and is told from every other format by its content.
 
-use eii_format::formats::eii::Origin;
+use eii_format::formats::eii::Notes;
 use eii_format::formats::{self, Choices, Format, PuzzleFile};
 use eii_format::generate::planted;
 use eii_format::official::{self, Clues};
@@ -21,7 +21,7 @@ fn holds(format: Format, puzzle: &Puzzle) -> bool {
 
 fn assert_puzzle_round_trips(puzzle: &Puzzle) {
     for format in Format::ALL.into_iter().filter(|&format| format.is_puzzle() && holds(format, puzzle)) {
-        let written = formats::write(format, puzzle, None, &Origin::default()).unwrap();
+        let written = formats::write(format, puzzle, None, &Notes::default()).unwrap();
         assert_eq!(document(&written.text, &Choices::default()).unwrap().format(), format, "{}", written.text);
         let back = read_puzzle(&written.text).unwrap().puzzle;
         let says = |word: &str| written.losses.iter().any(|loss| loss.contains(word));
@@ -45,7 +45,7 @@ fn assert_board_round_trips(puzzle: &Puzzle, board: &Board) {
     let is_full = board.placed().count() == board.size().cells();
     for format in Format::ALL.into_iter().filter(|&format| !format.is_puzzle() && !format.is_hints()) {
         if !holds(format, puzzle) || format == Format::OwenSolution && !is_full {
-            assert!(formats::write(format, puzzle, Some(board), &Origin::default()).is_err(), "{format}");
+            assert!(formats::write(format, puzzle, Some(board), &Notes::default()).is_err(), "{format}");
             continue;
         }
         let text = write(format, puzzle, Some(board));

@@ -1,6 +1,6 @@
 //! Seeded samples, and short ways to read and write them.
 
-use eii_format::formats::eii::Origin;
+use eii_format::formats::eii::Notes;
 use eii_format::formats::{self, Choices, Document, Format, FormatError, PuzzleFile, SetReport, text};
 use eii_format::generate::{Planted, planted};
 use eii_format::official::{self, Clues};
@@ -47,7 +47,7 @@ pub fn official_board(seed: u64) -> Board {
 }
 
 pub fn write(format: Format, puzzle: &Puzzle, board: Option<&Board>) -> String {
-    formats::write(format, puzzle, board, &Origin::default()).unwrap().text
+    formats::write(format, puzzle, board, &Notes::default()).unwrap().text
 }
 
 pub fn document(bytes: impl AsRef<[u8]>, choices: &Choices) -> Result<Document, FormatError> {

@@ -12,7 +12,7 @@ const LONGEST_RECORD: usize = 4096;
 
 /// A file's outward features. None of its content is in here.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Survey {
+pub struct FileProfile {
     /// The length in bytes.
     pub size: usize,
     /// Whether nearly all of it is printable ASCII, in one or two bytes a character.
@@ -23,12 +23,12 @@ pub struct Survey {
     pub record_length: Option<usize>,
 }
 
-impl Survey {
+impl FileProfile {
     /// Measures a file.
-    pub fn of(file: &[u8]) -> Survey {
+    pub fn of(file: &[u8]) -> FileProfile {
         let text = super::without_utf16(file);
         let printable = text.iter().filter(|&&byte| super::is_printable(byte)).count();
-        Survey {
+        FileProfile {
             size: file.len(),
             text: !text.is_empty() && printable * 100 >= text.len() * 95,
             entropy: (entropy(file) * 100.0).round() / 100.0,
@@ -64,7 +64,7 @@ fn record_length(bytes: &[u8]) -> Option<usize> {
     peaks.iter().find(|&&(lag, excess)| best.is_multiple_of(lag) && excess >= 0.7 * highest).map(|&(lag, _)| lag)
 }
 
-impl fmt::Display for Survey {
+impl fmt::Display for FileProfile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = if self.text { "text" } else { "binary data" };
         write!(f, "{} bytes of {kind}, entropy {:.2} of 8 bits a byte, ", self.size, self.entropy)?;
