@@ -5,7 +5,13 @@
 
 use libm::{exp, lgamma, log};
 
-fn log_factorial(n: usize) -> f64 {
+/// The logarithm of a sum, from the logarithms of its terms.
+pub(crate) fn log_sum(terms: impl Iterator<Item = f64> + Clone) -> f64 {
+    let greatest = terms.clone().fold(f64::NEG_INFINITY, f64::max);
+    if greatest.is_finite() { greatest + log(terms.map(|term| exp(term - greatest)).sum()) } else { greatest }
+}
+
+pub(crate) fn log_factorial(n: usize) -> f64 {
     lgamma(n as f64 + 1.0)
 }
 
@@ -22,23 +28,22 @@ const MOST_UNMATCHED: usize = 10;
 pub fn inner(unused: usize, open: usize, unmatched: f64) -> f64 {
     let forced = open.saturating_sub(unused);
     let mut terms = Vec::new();
-    for lost_open in forced..=open.min(forced + MOST_UNMATCHED) {
+    for lost_open in forced..=open.min(forced.saturating_add(MOST_UNMATCHED)) {
         let met = open - lost_open;
         for lost_unused in ((unused - met) % 2..=(unused - met).min(MOST_UNMATCHED)).step_by(2) {
             let pairs = (unused - lost_unused - met) / 2;
             let lost = log_choose(open, lost_open) + log_choose(unused, lost_unused);
             let matchings = log_factorial(unused - lost_unused) - log_factorial(pairs) - pairs as f64 * log(2.0);
-            terms.push(lost + (lost_open + lost_unused) as f64 * log(unmatched) + matchings);
+            terms.push(lost + (lost_open as f64 + lost_unused as f64) * log(unmatched) + matchings);
         }
     }
-    let greatest = terms.iter().copied().fold(f64::MIN, f64::max);
-    greatest + log(terms.iter().map(|term| exp(term - greatest)).sum())
+    log_sum(terms.into_iter())
 }
 
 /// The same for a frame colour, whose sides each face one way along the frame. `shortage` is taken
 /// off where the open sides outnumber the unused.
 pub fn frame(unused: usize, open: usize, shortage: f64) -> f64 {
-    lgamma((unused + open) as f64 / 2.0 + 1.0) - if unused < open { shortage } else { 0.0 }
+    lgamma((unused as f64 + open as f64) / 2.0 + 1.0) - if unused < open { shortage } else { 0.0 }
 }
 
 #[cfg(test)]

@@ -12,7 +12,9 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 /// One independent piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unit {
+    /// The seed of the whole series of units.
     pub seed: u64,
+    /// The unit's number in that series.
     pub index: u64,
     /// The states that a beam keeps at each depth. Backtrackers ignore it.
     pub width: usize,
@@ -65,6 +67,7 @@ pub trait Sink {
 /// How a unit ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnitEnd {
+    /// It did all its work.
     Finished,
     /// The sink stopped it.
     Stopped,
@@ -74,6 +77,7 @@ pub enum UnitEnd {
 
 /// A method made ready for one puzzle, shared by all threads.
 pub trait Method: Send + Sync {
+    /// How its boards are compared.
     fn goal(&self) -> Goal;
 
     /// The nodes that one unit needs to be at its best, or `None` for the beam, whose units are
@@ -86,6 +90,7 @@ pub trait Method: Send + Sync {
 
 /// The working memory of one thread.
 pub trait Engine {
+    /// Runs one unit, and reports its boards and its progress to the sink.
     fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, Failure>;
 }
 
@@ -93,21 +98,40 @@ pub trait Engine {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
+    /// The system did not give the memory that the search asked for.
     #[error("the system refused {} MiB of memory for the search", bytes >> 20)]
-    OutOfMemory { bytes: usize },
+    OutOfMemory {
+        /// What was asked for.
+        bytes: usize,
+    },
+    /// The card or its driver reported a fault.
     #[error("the GPU failed: {0}")]
     Gpu(String),
+    /// The engine was asked for something that it cannot do.
+    #[error("{0}")]
+    BadArgument(String),
+}
+
+impl Failure {
+    pub(crate) fn unless_width_within(width: usize, most: usize) -> Result<(), Failure> {
+        let refusal = || Failure::BadArgument(format!("a width of {width} is past the limit of {most}"));
+        (width <= most).then_some(()).ok_or_else(refusal)
+    }
 }
 
 /// A sink that keeps everything and never stops the engine.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Collector {
+    /// What [`Sink::floor`] answers.
     pub floor: u32,
+    /// Every board reported, in order and not verified.
     pub boards: Vec<Board>,
+    /// The nodes reported, by depth.
     pub nodes_by_depth: Vec<u64>,
 }
 
 impl Collector {
+    /// The nodes of all depths.
     pub fn nodes(&self) -> u64 {
         self.nodes_by_depth.iter().sum()
     }
@@ -131,5 +155,5 @@ impl Sink for Collector {
 /// Adds counts by depth to a running total, which grows to hold them.
 pub fn add_counts(total: &mut Vec<u64>, counts: &[u64]) {
     total.resize(total.len().max(counts.len()), 0);
-    total.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+    total.iter_mut().zip(counts).for_each(|(sum, count)| *sum = sum.saturating_add(*count));
 }

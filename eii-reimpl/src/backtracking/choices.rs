@@ -6,23 +6,32 @@ use serde::{Deserialize, Serialize};
 
 use super::{Corner, Path, ValueOrder};
 
+/// The choices that define a backtracker. Any set of them that passes [`Choices::check`] can run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Choices {
-    pub kernel: Kernel,
+    /// Which loops walk the tree. Both visit the same nodes.
+    pub kernel: Implementation,
+    /// Which cell is filled next.
     pub path: Path,
+    /// Which of the fitting pieces is tried first.
     pub values: ValueOrder,
+    /// What is deduced after each placement.
     pub propagator: Propagator,
+    /// Which mismatches or holes are allowed.
     pub breaks: Breaks,
     /// Whether the search goes on past its last break, as the constants' `ending` says, and is
     /// judged by the score of full boards.
     pub ending: bool,
+    /// The rules that cut branches early.
     pub pruning: Vec<Prune>,
+    /// When a try is dropped for a fresh one.
     pub restarts: RestartPolicy,
 }
 
+/// The loops that walk the tree: the key `kernel` of a variant file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kernel {
+pub enum Implementation {
     /// Tries every piece on every cell and looks at the board. The oracle of the tests.
     Plain,
     /// The fastest kernel that the other choices allow.
@@ -33,6 +42,7 @@ pub enum Kernel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Propagator {
+    /// Only the neighbours of the cell are looked at.
     None,
     /// Every empty cell must keep a piece that fits.
     ForwardChecking,
@@ -42,10 +52,13 @@ pub enum Propagator {
     ColourSupply,
 }
 
+/// The ways in which a board may fall short of a solution.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Breaks {
+    /// Every edge must match.
     None,
+    /// Mismatches are allowed from the given depths on.
     Budget(BreakBudget),
     /// The constants' `slip_array`: one slip a piece, and none between two frame pieces.
     SlipArray,
@@ -53,6 +66,7 @@ pub enum Breaks {
     Holes,
 }
 
+/// How many mismatched edges, or breaks, each depth allows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BreakBudget {
@@ -76,25 +90,35 @@ fn one() -> u8 {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Prune {
+    /// The first cells may hold only so many good pieces.
     Good,
+    /// Every useless piece must be placed by some depth.
     Useless,
+    /// No precious piece may be placed before some depth.
     Precious,
+    /// The count of the worst pieces placed must keep up with the quota.
     Quota,
+    /// The colour value of the board must reach a threshold at each depth.
     Score,
     /// The sides of these colours that are down must keep up with straight lines between points
     /// of depth and count.
     ColourQuota {
+        /// The colours that are counted.
         colours: Vec<Colour>,
+        /// Pairs of a depth and the least count there.
         points: Vec<(usize, usize)>,
     },
 }
 
+/// When a try is dropped for a fresh one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RestartPolicy {
+    /// Never.
     None,
     /// The constants' `restarts`.
     Constants,
+    /// As these rules say.
     Rules(Box<Restarts>),
 }
 
@@ -102,7 +126,7 @@ impl Default for Choices {
     /// Strict row-major search.
     fn default() -> Choices {
         Choices {
-            kernel: Kernel::Tuned,
+            kernel: Implementation::Tuned,
             path: Path::Rows(Corner::TopLeft),
             values: ValueOrder::Listed,
             propagator: Propagator::None,
@@ -125,7 +149,7 @@ impl Choices {
                 "a propagator assumes that every edge matches, so it cannot be combined with breaks",
             ),
             (
-                self.kernel == Kernel::Plain && (propagates || dynamic),
+                self.kernel == Implementation::Plain && (propagates || dynamic),
                 "the plain kernel has no propagator and needs a fixed path",
             ),
             (dynamic && self.breaks == Breaks::Holes, "holes need a fixed path"),

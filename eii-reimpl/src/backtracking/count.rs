@@ -10,7 +10,7 @@ use super::kernel::{self, Workspace};
 use super::log::Log;
 use super::moves::rim_sides;
 use super::plan::{Plan, Share};
-use super::restarts::Ease;
+use super::verhaard::restarts::Ease;
 use super::{Breaks, Choices, PlanError, RestartPolicy};
 use crate::search::{Sink, Unit};
 
@@ -18,10 +18,12 @@ use crate::search::{Sink, Unit};
 const DEALT_NODES: u64 = 2048;
 const HANDS: u64 = 128;
 
+/// What an exhaustive search, or a part of one, has counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Count {
     /// Up to turning the whole board, and with identical pieces interchangeable.
     pub solutions: u64,
+    /// The pieces put down.
     pub nodes: u64,
 }
 
@@ -33,6 +35,7 @@ impl Add for Count {
     }
 }
 
+/// An exhaustive search, cut into parts that can be counted in any order.
 pub struct Counter {
     plans: Vec<Plan>,
     /// A plan, and a share of its tree.
@@ -40,6 +43,7 @@ pub struct Counter {
 }
 
 impl Counter {
+    /// Fails if the choices allow breaks or prune by thresholds, as the count would not be exact.
     pub fn new(puzzle: &Puzzle, choices: &Choices, constants: &Constants) -> Result<Counter, PlanError> {
         if choices.breaks != Breaks::None || !choices.pruning.is_empty() {
             return Err(PlanError("a count needs an exact search, with no breaks and no pruning by thresholds".into()));
@@ -62,14 +66,15 @@ impl Counter {
         Ok(Counter { plans, parts })
     }
 
+    /// The number of parts.
     pub fn parts(&self) -> usize {
         self.parts.len()
     }
 
-    /// Counts one part; the whole is the sum of all. `progress` is told of nodes as they are made.
+    /// Counts one part. The whole is the sum of all, and a part past the last is empty. `progress` is
+    /// told of nodes as they are made.
     pub fn count(&self, part: usize, progress: &mut dyn FnMut(u64)) -> Count {
-        let (plan, share) = self.parts[part];
-        walk(&self.plans[plan], share, progress).0
+        self.parts.get(part).map_or_else(Count::default, |&(plan, share)| walk(&self.plans[plan], share, progress).0)
     }
 }
 

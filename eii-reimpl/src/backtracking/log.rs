@@ -6,18 +6,20 @@ use std::ops::ControlFlow;
 use eii_format::{Board, Quad, verify};
 use serde::Serialize;
 
-use super::breaks::MOST_PER_PIECE;
 use super::finish;
 use super::plan::{Plan, Share};
-use super::restarts::Referee;
+use super::verhaard::markov::Transitions;
+use super::verhaard::restarts::Referee;
 use crate::search::Sink;
 
 /// What a unit did, beyond the boards that it found.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Statistics {
+    /// The pieces put down.
     pub nodes: u64,
     /// Nodes after which nothing could be placed, so that the search turned back.
     pub backtracks: u64,
+    /// The times that the search started from an empty board.
     pub tries: u64,
     /// The most cells of the path that were ever dealt with at once.
     pub greatest_depth: usize,
@@ -29,14 +31,19 @@ pub struct Statistics {
 
 /// One step of a search, for watching it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
+pub enum TraceStep {
     /// A piece goes down, or with `None` the cell is skipped. `slips` are those that this makes.
     Place {
+        /// The cell, counted row by row from the top left.
         cell: usize,
+        /// The piece as it lies.
         quad: Option<Quad>,
+        /// The mismatches or holes that this step adds.
         slips: u8,
     },
+    /// The search backs out of a cell.
     Lift {
+        /// The cell that is empty again.
         cell: usize,
     },
 }
@@ -50,9 +57,6 @@ pub(crate) enum Halt {
 }
 
 pub(crate) type Flow = ControlFlow<Halt>;
-
-/// The nodes at one depth, by the slips made before and by those that the placement makes.
-pub(crate) type Transitions = Vec<[u64; MOST_PER_PIECE as usize + 1]>;
 
 /// The pieces on a board, and then the fewer slips the better.
 type Rank = (usize, Reverse<u8>);
@@ -80,7 +84,7 @@ pub(crate) struct Log<'a> {
     unreported_record: Option<Board>,
     floor: u32,
     has_completed: bool,
-    pub events: Option<Vec<Event>>,
+    pub events: Option<Vec<TraceStep>>,
     /// By depth.
     pub transitions: Option<Vec<Transitions>>,
 }
@@ -139,7 +143,7 @@ impl<'a> Log<'a> {
         })
     }
 
-    pub fn event(&mut self, event: Event) {
+    pub fn event(&mut self, event: TraceStep) {
         if let Some(events) = &mut self.events {
             events.push(event);
         }

@@ -5,10 +5,11 @@ use eii_format::Puzzle;
 
 use super::log::{Flow, Halt, Log};
 use super::plan::Plan;
-use super::restarts::Easing;
-use super::{Choices, Event, Kernel, PlanError, Statistics, kernel};
+use super::verhaard::restarts::Easing;
+use super::{Choices, Implementation, PlanError, Statistics, TraceStep, kernel};
 use crate::search::{Collector, Engine, Failure, Goal, Method, Sink, Unit, UnitEnd};
 
+/// A depth-first search, made ready for one puzzle.
 pub struct Backtracker {
     pub(crate) plan: Plan,
 }
@@ -17,6 +18,7 @@ pub struct Backtracker {
 const TRIES_PER_UNIT: u64 = 4;
 
 impl Backtracker {
+    /// Reads the tables that the choices ask for. What the puzzle lacks is made up, and named in the notes.
     pub fn new(puzzle: &Puzzle, choices: &Choices, constants: &Constants) -> Result<Backtracker, PlanError> {
         Ok(Backtracker { plan: Plan::new(puzzle, choices, constants)? })
     }
@@ -43,15 +45,15 @@ impl Backtracker {
     }
 
     /// Every piece that a unit places and lifts, one at a time. It is slow, so keep `unit.nodes` small.
-    pub fn events(&self, unit: &Unit) -> Vec<Event> {
+    pub fn events(&self, unit: &Unit) -> Vec<TraceStep> {
         let mut sink = Collector { floor: u32::MAX, ..Collector::default() };
         let mut log = Log::new(&self.plan, &mut sink, unit.nodes, kernel::poll_interval(&self.plan));
         log.events = Some(Vec::new());
-        self.run_tries(unit, Kernel::Plain, &mut log);
+        self.run_tries(unit, Implementation::Plain, &mut log);
         log.events.unwrap_or_default()
     }
 
-    pub(crate) fn run_tries(&self, unit: &Unit, kind: Kernel, log: &mut Log) -> UnitEnd {
+    pub(crate) fn run_tries(&self, unit: &Unit, kind: Implementation, log: &mut Log) -> UnitEnd {
         let plan = &self.plan;
         let (mut rng, mut easing, mut workspace) = (unit.rng(), Easing::default(), kernel::Workspace::default());
         let end = loop {

@@ -4,45 +4,44 @@
 //! [`Backtracker`], which runs one try after another, each under rules that are fixed before it
 //! starts.
 
-mod anneal;
-mod breaks;
 mod choices;
 mod count;
 mod finish;
 mod kernel;
 mod log;
-mod markov;
+mod measure;
 mod method;
 mod moves;
 mod path;
 mod plan;
-mod pruning;
 mod reader;
 mod registry;
-mod restarts;
 mod score;
 mod study;
 #[cfg(test)]
 mod tests;
-mod theory;
+pub(crate) mod theory;
 mod thresholds;
-mod tilings;
 mod tune;
 mod values;
+mod verhaard;
 
-pub use anneal::{Annealed, Annealer, Schedule};
-pub use choices::{BreakBudget, Breaks, Choices, Kernel, Propagator, Prune, RestartPolicy};
+pub use choices::{BreakBudget, Breaks, Choices, Implementation, Propagator, Prune, RestartPolicy};
 pub use count::{Count, Counter};
-pub use log::{Event, Statistics};
-pub use markov::{Chain, Forecast, Measurement};
+pub use log::{Statistics, TraceStep};
 pub use method::Backtracker;
 pub use path::{Corner, Path};
 pub use plan::PlanError;
 pub use registry::{Registry, RegistryError, Variant};
-pub use restarts::{smoothed, smoothed_peak};
 pub use study::{Trial, corner_instances};
-pub use theory::{Expectation, expectation};
-pub use thresholds::Pilot;
-pub use tilings::{Block, TilingCounter};
+pub use theory::Expectation;
+pub use thresholds::ThresholdTuner;
 pub use tune::{Candidate, Tuner};
 pub use values::ValueOrder;
+pub use verhaard::anneal::{Annealed, Annealer, Schedule};
+pub use verhaard::markov::{Chain, Measurement, Yield};
+pub use verhaard::restarts::{smoothed, smoothed_peak};
+pub use verhaard::tilings::{Block, TilingCounter};
+
+#[allow(deprecated)]
+pub use crate::deprecated::backtracking::*;

@@ -1,6 +1,8 @@
-//! Pieces in their turnings, and sets of pieces.
+//! Pieces in their turnings, and which of them are on offer.
 
 use eii_format::{MAX_PIECES, Puzzle, Quad, Side, Size};
+
+use crate::piece_set::PieceSet;
 
 /// A piece and its quarter turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,34 +21,6 @@ impl Move {
 
     pub fn piece(self) -> usize {
         self.index() / 4
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(C, align(32))]
-pub(crate) struct PieceSet(pub [u32; 8]);
-
-impl PieceSet {
-    #[inline(always)]
-    pub fn contains(&self, piece: usize) -> bool {
-        self.0[piece / 32 % 8] >> (piece % 32) & 1 == 1
-    }
-
-    pub fn insert(&mut self, piece: usize) {
-        self.0[piece / 32] |= 1 << (piece % 32);
-    }
-
-    #[inline(always)]
-    pub fn toggled(&self, other: &PieceSet) -> PieceSet {
-        PieceSet(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
-    }
-}
-
-impl FromIterator<usize> for PieceSet {
-    fn from_iter<I: IntoIterator<Item = usize>>(pieces: I) -> PieceSet {
-        let mut set = PieceSet::default();
-        pieces.into_iter().for_each(|piece| set.insert(piece));
-        set
     }
 }
 

@@ -4,16 +4,30 @@ use eii_format::Size;
 use serde::{Deserialize, Serialize};
 
 use super::moves::on_frame;
+use crate::order::{Symmetry, comb};
 
+/// The corner at which a path starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Corner {
+    /// Rows run to the right, from the top down.
     TopLeft,
+    /// Rows run to the left, from the top down.
     TopRight,
+    /// Rows run to the right, from the bottom up.
     BottomLeft,
+    /// Rows run to the left, from the bottom up.
     BottomRight,
 }
 
+impl Corner {
+    /// The symmetry that brings this corner to the top left.
+    fn symmetry(self) -> Symmetry {
+        Symmetry(self as u8)
+    }
+}
+
+/// The order in which a backtracker fills the cells.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Path {
@@ -21,12 +35,15 @@ pub enum Path {
     Rows(Corner),
     /// Clockwise from the top left, ring by ring.
     SpiralIn,
+    /// The same spiral, from the centre outward.
     SpiralOut,
     /// The frame clockwise from the top left, then the inside by rows.
     BorderFirst,
     /// Rows, and then the last `teeth` rows as columns.
     Comb {
+        /// Where the rows start.
         from: Corner,
+        /// The rows that are filled column by column.
         teeth: usize,
     },
     /// Joshua Blackwood's: a comb whose first columns go by rows, and which ends in nested L shapes.
@@ -50,14 +67,14 @@ impl Path {
     /// The cells in order, unless the search or the constants choose them.
     pub fn cells(&self, size: Size) -> Option<Vec<usize>> {
         Some(match self {
-            Path::Rows(corner) => comb(size, *corner, 0),
+            Path::Rows(corner) => comb(size, corner.symmetry(), 0),
             Path::SpiralIn => spiral(size),
             Path::SpiralOut => spiral(size).into_iter().rev().collect(),
             Path::BorderFirst => {
                 let frame = spiral(size).into_iter().filter(|&cell| on_frame(size, cell));
                 frame.chain((0..size.cells()).filter(|&cell| !on_frame(size, cell))).collect()
             }
-            Path::Comb { from, teeth } => comb(size, *from, *teeth),
+            Path::Comb { from, teeth } => comb(size, from.symmetry(), *teeth),
             Path::Blackwood => blackwood(size),
             Path::Cells(cells) => cells.clone(),
             Path::Constants | Path::MostConstrained | Path::MostConstrainedFrameFirst => return None,
@@ -69,28 +86,8 @@ impl Path {
     }
 }
 
-/// The cells sorted by a key of their row and column, both counted from the corner.
-fn sorted<K: Ord>(size: Size, from: Corner, key: impl Fn(usize, usize) -> K) -> Vec<usize> {
-    let mut cells: Vec<usize> = (0..size.cells()).collect();
-    cells.sort_by_key(|&cell| {
-        let (row, column) = size.row_and_column(cell);
-        let from_top = matches!(from, Corner::TopLeft | Corner::TopRight);
-        let from_left = matches!(from, Corner::TopLeft | Corner::BottomLeft);
-        key(
-            if from_top { row } else { size.height() - 1 - row },
-            if from_left { column } else { size.width() - 1 - column },
-        )
-    });
-    cells
-}
-
-fn comb(size: Size, from: Corner, teeth: usize) -> Vec<usize> {
-    let rows = size.height().saturating_sub(teeth);
-    sorted(size, from, |row, column| if row < rows { (0, row, column) } else { (1, column, row) })
-}
-
 fn spiral(size: Size) -> Vec<usize> {
-    sorted(size, Corner::TopLeft, |row, column| {
+    Corner::TopLeft.symmetry().sorted(size, |row, column| {
         let (below, right) = (size.height() - 1 - row, size.width() - 1 - column);
         let ring = row.min(column).min(below).min(right);
         let legs = [(row, column), (right, row), (below, right), (column, below)];
@@ -103,7 +100,7 @@ fn blackwood(size: Size) -> Vec<usize> {
     // Five on the official board.
     let band = size.width().min(size.height()) / 3;
     let (rows, columns) = (size.height() - band, size.width() - band);
-    sorted(size, Corner::BottomLeft, |row, column| {
+    Corner::BottomLeft.symmetry().sorted(size, |row, column| {
         if row < rows {
             (0, row, 0, column)
         } else if column < band {

@@ -4,13 +4,14 @@ use eii_constants::{Constants, Ending, Restarts};
 use eii_format::{Board, MAX_PIECES, Puzzle, Side, Size};
 use rand::Rng;
 
-use super::breaks::SlipRules;
-use super::moves::{Move, PieceSet, Pieces};
-use super::pruning::{Classes, Counts, PieceBounds, Quotas, good_count};
+use super::moves::{Move, Pieces};
 use super::reader::Reader;
-use super::restarts::Ease;
 use super::score::ColourScore;
+use super::verhaard::pruning::{Classes, Counts, PieceBounds, Quotas, good_count};
+use super::verhaard::restarts::Ease;
+use super::verhaard::slips::SlipRules;
 use super::{BreakBudget, Breaks, Choices, Prune, RestartPolicy};
+use crate::piece_set::PieceSet;
 
 /// Why a method cannot run on a puzzle.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

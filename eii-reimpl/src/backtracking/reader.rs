@@ -3,8 +3,8 @@
 use eii_constants::{Constants, Ending, FillOrder, Origin, PieceClasses};
 use eii_format::Puzzle;
 
-use super::pruning::{Classes, PieceBounds, is_beside_inner_pin};
-use super::theory::expectation;
+use super::theory;
+use super::verhaard::pruning::{Classes, PieceBounds, is_beside_inner_pin};
 use super::{BreakBudget, Breaks, Choices, Corner, Path, PlanError, Prune, ValueOrder};
 
 /// Where a puzzle has no array: the powers of ten by which the boards may thin out before the first
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
     fn array_by_theory(&mut self, table: &str, path: &[usize], decades: f64) -> Vec<usize> {
         let size = self.puzzle.size();
         let scan = Path::short_scan(size).cells(size).unwrap_or_default();
-        let expected = expectation(self.puzzle, if path.len() == size.cells() { path } else { &scan });
+        let expected = theory::along(self.puzzle, if path.len() == size.cells() { path } else { &scan });
         let boards = &expected.log10_nodes_by_depth;
         let below = |nth: usize| boards[expected.peak - 1] - DECADES_BEFORE_SLIPS - decades * nth as f64;
         let opens =

@@ -2,15 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Breaks, Choices, Kernel, Path, Propagator, Prune, RestartPolicy, ValueOrder};
+use super::{Breaks, Choices, Implementation, Path, Propagator, Prune, RestartPolicy, ValueOrder};
 
 const VERSION: i64 = 1;
 
 /// The longest name, which also ends up in file names and records.
 const LONGEST_NAME: usize = 48;
 
+/// A named backtracker, which differs from its parent in one choice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Variant {
+    /// What `--method` calls it.
     pub name: String,
     /// `None` for the root.
     pub parent: Option<String>,
@@ -18,10 +20,13 @@ pub struct Variant {
     pub family: String,
     /// The key that differs from the parent.
     pub change: &'static str,
+    /// One line that says what the change is.
     pub note: String,
+    /// All of its choices, the inherited ones included.
     pub choices: Choices,
 }
 
+/// Why a variant file is refused.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct RegistryError(String);
@@ -39,7 +44,7 @@ struct Record {
     parent: String,
     note: String,
     family: Option<String>,
-    kernel: Option<Kernel>,
+    kernel: Option<Implementation>,
     path: Option<Path>,
     values: Option<ValueOrder>,
     propagator: Option<Propagator>,
@@ -50,6 +55,7 @@ struct Record {
 }
 
 impl Registry {
+    /// The variants that ship with the program.
     pub fn built_in() -> Registry {
         let root = Variant {
             name: "plain".to_owned(),
@@ -57,7 +63,7 @@ impl Registry {
             family: "baseline".to_owned(),
             change: "",
             note: "Strict row-major search with no tables and no tuning".to_owned(),
-            choices: Choices { kernel: Kernel::Plain, ..Choices::default() },
+            choices: Choices { kernel: Implementation::Plain, ..Choices::default() },
         };
         let built_in = Registry { variants: vec![root] }.with_file(include_str!("../../data/variants.toml"));
         built_in.expect("the built-in variants are sound")
@@ -135,10 +141,12 @@ impl Registry {
         })
     }
 
+    /// The variant of that name.
     pub fn get(&self, name: &str) -> Option<&Variant> {
         self.variants.iter().find(|variant| variant.name == name)
     }
 
+    /// All of them, each after its parent.
     pub fn variants(&self) -> &[Variant] {
         &self.variants
     }

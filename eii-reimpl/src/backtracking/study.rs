@@ -30,11 +30,15 @@ pub fn corner_instances() -> Vec<(String, Puzzle)> {
 /// The best board of a run, as the verifier saw it.
 #[derive(Clone, Debug)]
 pub struct Trial {
+    /// The best board.
     pub board: Board,
+    /// What the verifier said of it.
     pub verdict: Verdict,
     /// Joins of two pieces that do not match. A join with an empty cell is none.
     pub breaks: u32,
+    /// The counts of the run.
     pub statistics: Statistics,
+    /// Whether the search went through its whole tree.
     pub exhausted: bool,
 }
 

@@ -13,7 +13,7 @@ use super::kernel::{self, Workspace, batched};
 use super::log::{Flow, Log};
 use super::moves::Move;
 use super::plan::{Plan, Rules};
-use super::restarts::Ease;
+use super::verhaard::restarts::Ease;
 use super::*;
 use crate::search::{Collector, Unit, UnitEnd};
 
@@ -57,8 +57,8 @@ fn tree(plan: &Plan, search: impl Fn(&Rules, &mut Log) -> Flow) -> (Vec<u64>, u6
 fn assert_kernels_agree(puzzle: &Puzzle, choices: &Choices, constants: &Constants) -> u64 {
     let plan = Plan::new(puzzle, choices, constants).unwrap();
     let with = |kind| tree(&plan, |rules, log| kernel::search(rules, kind, &mut Workspace::default(), log));
-    let plain = with(Kernel::Plain);
-    assert_eq!(with(Kernel::Tuned), plain, "batched: {choices:?}");
+    let plain = with(Implementation::Plain);
+    assert_eq!(with(Implementation::Tuned), plain, "batched: {choices:?}");
     assert_eq!(tree(&plan, batched::search_portably), plain, "portable: {choices:?}");
     if choices.breaks != Breaks::Holes {
         assert_eq!(tree(&plan, kernel::constraint::search), plain, "constraint: {choices:?}");
@@ -121,7 +121,7 @@ fn the_kernels_prune_alike_and_every_rule_prunes() {
         ..Constants::default()
     };
     let pruned_by = |pruning: Vec<Prune>| Choices { pruning, ..Choices::default() };
-    let pilot = Pilot { population: 300, growth: 1.0, good_weight: 30, runs: 1, seed: 1 };
+    let pilot = ThresholdTuner { population: 300, growth: 1.0, good_weight: 30, runs: 1, seed: 1 };
     let until_20 = Breaks::Budget(BreakBudget { opens: vec![20], per_piece: 1, frame: false, rows: None });
     let thresholds =
         pilot.thresholds(&puzzle, &Choices { breaks: until_20, ..pruned_by(vec![Prune::Score]) }, &constants, |_| {});
@@ -240,8 +240,8 @@ fn the_events_of_a_search_replay_to_its_solution() {
     let (mut board, mut solved) = (Board::empty(puzzle.size()), false);
     for event in events {
         match event {
-            Event::Place { cell, quad, .. } => board.set(cell, quad),
-            Event::Lift { cell } => board.set(cell, None),
+            TraceStep::Place { cell, quad, .. } => board.set(cell, quad),
+            TraceStep::Lift { cell } => board.set(cell, None),
         }
         solved |= board == solution;
     }
@@ -264,13 +264,15 @@ fn a_larger_budget_finds_the_same_boards_and_then_more() {
     assert!(fewer.len() > 2 && more.len() > fewer.len() && more.starts_with(&fewer));
 }
 
+/// One of other people's files. The test skips only if their whole folder is absent.
 fn shared_data(name: &str) -> Option<String> {
-    let text = std::fs::read_to_string(format!("{}/../../shared/data/{name}", env!("CARGO_MANIFEST_DIR"))).ok();
-    if text.is_none() {
-        let line = format!("skipped: ../shared/data/{name} is absent\n");
-        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data");
+    if !folder.try_exists().unwrap() {
+        // Written past the test harness's capture, so that the skip shows.
+        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: ../shared/data is absent\n").unwrap();
+        return None;
     }
-    text
+    Some(std::fs::read_to_string(folder.join(name)).unwrap_or_else(|error| panic!("{name}: {error}")))
 }
 
 /// Lays a board's pieces along the path, and returns the depths of its slips if the rules admit it.
@@ -328,4 +330,21 @@ fn the_shipped_groups_tile_at_least_as_well_as_verhaards() {
         groups.iter().map(|group| counter.count(group.good.iter().copied(), Block::TwoByTwo)).max()
     };
     assert!(best(&ours) >= best(&serde_json::from_str::<Vec<Group>>(&his).unwrap()));
+}
+
+#[test]
+fn bad_arguments_are_errors_or_count_for_nothing() {
+    let puzzle = pinned("3x3", (2, 3), 1, &[]).puzzle;
+    let schedule = Schedule { size: 4, edges: None, swaps: 1, block: Block::TwoByTwo };
+    for path in [vec![], vec![0; 9], (1..10).collect()] {
+        assert!(Expectation::new(&puzzle, &path).is_err());
+        assert!(Annealer::new(&puzzle, &path, schedule).is_err());
+        let choices = Choices { path: Path::Cells(path), ..Choices::default() };
+        assert!(Backtracker::new(&puzzle, &choices, &Constants::default()).is_err());
+    }
+    assert_eq!(TilingCounter::new(&puzzle).count([9, 1000], Block::TwoByTwo), 0);
+    let counter = Counter::new(&puzzle, &Choices::default(), &Constants::default()).unwrap();
+    assert_eq!(counter.count(counter.parts(), &mut |_| {}), Count::default());
+    let eii = Backtracker::new(&puzzle, &Registry::built_in().get("eii").unwrap().choices, &Constants::default());
+    assert!(Chain::new(&eii.unwrap(), &Measurement::default()).is_err());
 }

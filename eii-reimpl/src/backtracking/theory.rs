@@ -5,17 +5,21 @@
 //! Joins along the frame and the others are dealt apart. All sums are of logarithms, as the counts
 //! overflow any float.
 
+use eii_constants::ConstantsError;
 use eii_format::{GREY, MAX_COLOUR, Puzzle, Side};
-use libm::{exp, lgamma, log};
+use libm::log;
 use serde::Serialize;
 
 use super::moves::rim_sides;
+use crate::colour_value::{log_factorial, log_sum};
+use crate::order;
 
 /// Common logarithms of expected counts.
 #[derive(Clone, Debug, Serialize)]
 pub struct Expectation {
     /// Of the boards with 1 piece, with 2, and so on along the path.
     pub log10_nodes_by_depth: Vec<f64>,
+    /// Of the nodes of the whole tree.
     pub log10_nodes: f64,
     /// Up to turning the whole board. A planted solution comes on top.
     pub log10_solutions: f64,
@@ -23,18 +27,9 @@ pub struct Expectation {
     pub peak: usize,
 }
 
-fn log_factorial(n: usize) -> f64 {
-    lgamma(n as f64 + 1.0)
-}
-
 /// The ways to draw `drawn` of `n` in order.
 fn log_draws(n: usize, drawn: usize) -> f64 {
     n.checked_sub(drawn).map_or(f64::NEG_INFINITY, |left| log_factorial(n) - log_factorial(left))
-}
-
-fn log_sum(terms: impl Iterator<Item = f64> + Clone) -> f64 {
-    let greatest = terms.clone().fold(f64::NEG_INFINITY, f64::max);
-    if greatest.is_finite() { greatest + log(terms.map(|term| exp(term - greatest)).sum()) } else { greatest }
 }
 
 /// By the number of joins, the chance that all match. `draws(sides, joins)` is the ways to fill
@@ -58,8 +53,15 @@ fn way_round(side: Side, is_rim: impl Fn(Side) -> bool) -> Option<usize> {
     (before != after).then_some(usize::from(after))
 }
 
-/// `path` must hold every cell once.
-pub fn expectation(puzzle: &Puzzle, path: &[usize]) -> Expectation {
+impl Expectation {
+    /// The theory for a strict search along this path, which must hold every cell once.
+    pub fn new(puzzle: &Puzzle, path: &[usize]) -> Result<Expectation, ConstantsError> {
+        Ok(along(puzzle, &order::checked(puzzle.size(), path)?))
+    }
+}
+
+/// The same for a path that is known to be sound.
+pub(crate) fn along(puzzle: &Puzzle, path: &[usize]) -> Expectation {
     let size = puzzle.size();
     let (mut frame, mut inner) = ([[0; 2]; MAX_COLOUR as usize + 1], [[0; 2]; MAX_COLOUR as usize + 1]);
     for quad in puzzle.pieces() {
@@ -145,7 +147,7 @@ mod tests {
     #[test]
     fn the_official_puzzle_has_owens_figures() {
         let path = Path::Rows(Corner::BottomLeft).cells(Size::OFFICIAL).unwrap();
-        let expected = expectation(&official::puzzle(Clues::One), &path);
+        let expected = along(&official::puzzle(Clues::One), &path);
         assert_eq!(expected.peak, 161);
         // About fifteen thousand solutions keep the starter.
         assert!((4.0..4.3).contains(&expected.log10_solutions), "{}", expected.log10_solutions);

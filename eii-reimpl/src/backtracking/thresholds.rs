@@ -3,26 +3,29 @@
 use eii_constants::{Constants, Origin, ScoreThresholds};
 use eii_format::Puzzle;
 
-use super::kernel::batched::pilot;
+use super::kernel::batched::population;
 use super::plan::Plan;
-use super::restarts::Ease;
+use super::verhaard::restarts::Ease;
 use super::{Choices, PlanError, Prune};
 use crate::search::Unit;
 
 /// How thresholds are set: so that a population of partial boards would grow by a given factor at
 /// each depth. A larger population and a smaller growth make them stricter.
 #[derive(Clone, Debug)]
-pub struct Pilot {
+pub struct ThresholdTuner {
+    /// The partial boards that a trial run keeps at each depth.
     pub population: usize,
+    /// The factor by which the tree should grow at each depth.
     pub growth: f64,
     /// What each good piece takes off the score, in hundredths.
     pub good_weight: u16,
     /// Each pilot run draws a group of its own, and the median counts.
     pub runs: u64,
+    /// The seed of the trial runs.
     pub seed: u64,
 }
 
-impl Pilot {
+impl ThresholdTuner {
     /// Thresholds up to the first slip, for a method and the rest of its constants. `ran` is told
     /// how many runs are done.
     pub fn thresholds(
@@ -49,7 +52,7 @@ impl Pilot {
             let mut rng = Unit { seed: self.seed, index, width: 0, nodes: 0 }.rng();
             let mut rules = plan.draw(false, Ease::default(), &mut rng);
             rules.least_values = vec![Some(i32::MIN); end];
-            let found = pilot::thresholds(&rules, self.population, self.growth, &mut rng);
+            let found = population::thresholds(&rules, self.population, self.growth, &mut rng);
             ran(index + 1);
             found
         };

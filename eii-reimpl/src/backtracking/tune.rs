@@ -4,7 +4,7 @@
 use eii_constants::{Constants, FillOrder, Origin, SlipArray};
 use eii_format::Puzzle;
 
-use super::{Backtracker, Breaks, Chain, Choices, Corner, Measurement, Path, Pilot, PlanError};
+use super::{Backtracker, Breaks, Chain, Choices, Corner, Measurement, Path, PlanError, ThresholdTuner};
 
 /// Measuring is noisy, so another order must be this many times better to be taken.
 const CLEARLY_BETTER: f64 = 1.5;
@@ -13,14 +13,18 @@ const CLEARLY_BETTER: f64 = 1.5;
 /// chances there would be guesses.
 const ROWS_AHEAD: usize = 1;
 
+/// Finds the order and the slip array that reach a score soonest.
 pub struct Tuner<'a> {
+    /// The puzzle to tune for.
     pub puzzle: &'a Puzzle,
+    /// The method, which must read its order and slip array from the constants.
     pub choices: &'a Choices,
+    /// The score to reach.
     pub target: u32,
     /// The teeth of the combs to try besides the order in the constants.
     pub teeth: &'a [usize],
     /// Whether and how to set the score thresholds anew, for each order.
-    pub pilot: Option<Pilot>,
+    pub pilot: Option<ThresholdTuner>,
 }
 
 /// One order with its best array.
@@ -29,10 +33,11 @@ pub struct Candidate {
     pub teeth: Option<usize>,
     /// The tables that were set: the array, the order if it is new, and any thresholds.
     pub tables: Constants,
+    /// The chain that was measured along this order.
     pub chain: Chain,
-    /// The boards of the target score or more for each node, with the array that was measured and
-    /// with the best one.
+    /// The boards of the target score or more for each node, with the array that was measured.
     pub rate_before: f64,
+    /// The same with the best array.
     pub rate: f64,
 }
 

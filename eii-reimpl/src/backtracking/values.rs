@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::moves::{Move, Pieces};
-use super::pruning::Classes;
+use super::verhaard::pruning::Classes;
 
 /// All but `Listed` break ties at random. A piece that fits always goes before one that slips.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +14,7 @@ use super::pruning::Classes;
 pub enum ValueOrder {
     /// As the puzzle lists them. That can be done once, so every later try is seeded.
     Listed,
+    /// In a random order for each try.
     Seeded,
     /// The pieces whose colours the fewest sides have go first.
     RareColours,

@@ -1,16 +1,19 @@
-//! One unit of the beam: a pass over the whole board under fresh luck, then some regrowing.
+//! One unit of the beam: a pass over the whole board under fresh noise, then some regrowing.
 
 use std::sync::Arc;
 
 use eii_format::{Board, verify};
 use rand::Rng;
 
-use super::course::{Course, Luck};
-use super::learn::{self, Observation};
-use super::plan::Plan;
-use super::sweep::Sweep;
-use super::{Beam, Passes, cut, gpu};
-use crate::search::{Engine, Failure, Sink, Unit, UnitEnd};
+use super::cpu::runner::Processor;
+use super::method::{Beam, Passes};
+use super::pass::{Pass, Runner};
+use super::plan::steps::Plan;
+use super::train::learn::{self, Observation};
+use super::value::noise::Noise;
+use super::value::valuation::StepTerms;
+use super::{gpu, improve};
+use crate::search::{Engine, Failure, Goal, Method, Sink, Unit, UnitEnd};
 
 /// A pass that ends within this many slips of a perfect board is followed by one that shuns slips.
 const NEARLY_PERFECT: u32 = 4;
@@ -20,33 +23,8 @@ const NEARLY_PERFECT: u32 = 4;
 const REGROW_NARROWING: usize = 32;
 const LEAST_REGROW_WIDTH: usize = 2000;
 
-/// The noise of a pass that shuns nothing, and so would else give the same board every time.
+/// The noise of a pass that shuns no move. Without it, such a pass would give the same board every time.
 const LONE_NOISE: f64 = 0.15;
-
-/// What makes passes: the processor's sweep, or a GPU's.
-pub(super) trait Runner {
-    /// Runs the course to its end and returns its best board, or `None` if the sink stopped it.
-    fn pass(&mut self, beam: &Beam, course: Course, sink: &mut dyn Sink) -> Result<Option<Board>, Failure>;
-}
-
-impl Runner for Sweep {
-    fn pass(&mut self, beam: &Beam, course: Course, sink: &mut dyn Sink) -> Result<Option<Board>, Failure> {
-        self.start(course)?;
-        if self.advance(course, course.plan.steps.len(), sink)?.is_break() {
-            return Ok(None);
-        }
-        let states = self.states();
-        let best = states.iter().min_by_key(|state| state.slips()).expect("a beam is never empty");
-        let board = self.board(course.plan, best);
-        if let Some(keep) = beam.keep {
-            // Fixed pieces may clash with one another, which no state counts.
-            let slipless_score = verify(&beam.puzzle, &board).score + u32::from(best.slips());
-            let kept = states.iter().filter(|state| slipless_score - u32::from(state.slips()) >= keep);
-            kept.for_each(|state| sink.board(self.board(course.plan, state)));
-        }
-        Ok(Some(board))
-    }
-}
 
 /// The beam's working memory for one thread.
 pub struct BeamEngine<'a> {
@@ -55,32 +33,26 @@ pub struct BeamEngine<'a> {
 }
 
 impl<'a> BeamEngine<'a> {
+    /// An engine whose passes are made as the beam's [`Passes`] say.
     pub fn new(beam: &'a Beam) -> BeamEngine<'a> {
-        match &beam.passes {
-            Passes::Streamed => BeamEngine::with_runner(beam, Sweep::new(beam.kernel)),
+        let runner: Box<dyn Runner> = match &beam.passes {
+            Passes::Streamed => Box::new(Processor::new(beam.kernel)),
             #[cfg(feature = "gpu")]
-            Passes::OnGpu(card) => BeamEngine::with_runner(beam, gpu::card::Sweep::new(card)),
-            Passes::LikeGpu => BeamEngine::with_runner(beam, gpu::plain::Sweep::default()),
-        }
-    }
-
-    pub(super) fn with_runner(beam: &'a Beam, runner: impl Runner + 'a) -> BeamEngine<'a> {
-        BeamEngine { beam, runner: Box::new(runner) }
+            Passes::OnGpu(gpu) => Box::new(gpu::card::Card::new(gpu)),
+            Passes::LikeGpu => Box::new(gpu::twin::Twin::default()),
+        };
+        BeamEngine { beam, runner }
     }
 
     fn score(&self, board: &Board) -> u32 {
-        verify(&self.beam.puzzle, board).score
+        verify(&self.beam.plan.puzzle, board).score
     }
 
-    fn first_luck(&self, rng: &mut impl Rng) -> Luck {
+    fn first_noise(&self, rng: &mut impl Rng) -> Noise {
         let Beam { settings, plan, .. } = self.beam;
         // Pins count as placed, so with many of them the steps to shun in are past.
         let shuns = plan.steps.get(2).is_some_and(|step| step.depth < settings.shun_until);
-        Luck::draw(rng, if shuns { settings.noise } else { settings.noise.max(LONE_NOISE) }, settings.shun_until)
-    }
-
-    fn pass(&mut self, course: Course, sink: &mut dyn Sink) -> Result<Option<Board>, Failure> {
-        self.runner.pass(self.beam, course, sink)
+        Noise::draw(rng, if shuns { settings.noise } else { settings.noise.max(LONE_NOISE) }, settings.shun_until)
     }
 
     /// Lifts a part of a valid board that keeps the pins, and fills that and any holes again. The
@@ -92,40 +64,44 @@ impl<'a> BeamEngine<'a> {
         rng: &mut impl Rng,
         sink: &mut dyn Sink,
     ) -> Result<Option<Board>, Failure> {
-        let Beam { puzzle, settings, plan, .. } = self.beam;
-        let Some(cut) = cut::choose(board, settings.teeth, rng) else { return Ok(None) };
+        let Beam { settings, plan: plan @ Plan { puzzle, .. }, .. } = self.beam;
+        let verdict = verify(puzzle, board);
+        if !verdict.valid() || !verdict.keeps_pins() {
+            return Err(Failure::BadArgument("only a valid board that keeps the pins can be regrown".to_owned()));
+        }
+        let Some(part) = improve::choose(board, settings.teeth, rng) else { return Ok(None) };
         let (mut fixed, pins) = (board.clone(), puzzle.pinned_board());
-        cut.lifted.iter().for_each(|&cell| fixed.set(cell, pins.cells()[cell]));
+        part.lifted.iter().for_each(|&cell| fixed.set(cell, pins.cells()[cell]));
         // Teeth too long for another corner leave the board as it is.
-        let Ok(plan) = Plan::new(puzzle, Arc::clone(&plan.tallies), &fixed, &cut.order) else {
+        let Ok(plan) = Plan::new(puzzle, Arc::clone(&plan.tallies), &fixed, &part.order) else {
             return Ok(Some(board.clone()));
         };
-
-        self.pass(Course { plan: &plan, ..self.beam.course(&Luck::draw(rng, LONE_NOISE, 0), width) }, sink)
+        let (terms, noise) = (StepTerms::of(&plan), Noise::draw(rng, LONE_NOISE, 0));
+        self.runner.run(Pass { plan: &plan, terms: &terms, ..self.beam.pass(&noise, width) }, sink)
     }
 
-    /// Makes the unit's first pass, for what it has to teach.
+    /// Makes the unit's first pass on the processor, and returns what [`Beam::learn`] needs to know of it.
     pub fn observe(&self, unit: &Unit) -> Result<Vec<Observation>, Failure> {
         let mut rng = unit.rng();
-        let luck = self.first_luck(&mut rng);
-        learn::observe(&mut Sweep::new(self.beam.kernel), self.beam.course(&luck, unit.width), &mut rng)
+        let noise = self.first_noise(&mut rng);
+        learn::observe(&mut Processor::new(self.beam.kernel), self.beam.pass(&noise, unit.width), &mut rng)
     }
 }
 
 impl Engine for BeamEngine<'_> {
     fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, Failure> {
-        let Beam { puzzle, settings, plan, .. } = self.beam;
+        let Beam { settings, plan: plan @ Plan { puzzle, .. }, .. } = self.beam;
         let mut rng = unit.rng();
-        let luck = self.first_luck(&mut rng);
-        let course = self.beam.course(&luck, unit.width);
-        let Some(mut board) = self.pass(course, sink)? else { return Ok(UnitEnd::Stopped) };
+        let noise = self.first_noise(&mut rng);
+        let pass = self.beam.pass(&noise, unit.width);
+        let Some(mut board) = self.runner.run(pass, sink)? else { return Ok(UnitEnd::Stopped) };
         sink.board(board.clone());
         match puzzle.size().max_score() - self.score(&board) {
             _ if plan.steps.len() <= 1 => return Ok(UnitEnd::Exhausted),
             0 => return Ok(UnitEnd::Finished),
             1..=NEARLY_PERFECT => {
-                let luck = &Luck::draw(&mut rng, LONE_NOISE, 0);
-                let Some(board) = self.pass(Course { luck, strict: true, ..course }, sink)? else {
+                let noise = &Noise::draw(&mut rng, LONE_NOISE, 0);
+                let Some(board) = self.runner.run(Pass { noise, strict: true, ..pass }, sink)? else {
                     return Ok(UnitEnd::Stopped);
                 };
                 sink.board(board);
@@ -148,5 +124,19 @@ impl Engine for BeamEngine<'_> {
             }
         }
         Ok(UnitEnd::Finished)
+    }
+}
+
+impl Method for Beam {
+    fn goal(&self) -> Goal {
+        Goal::Score
+    }
+
+    fn unit_nodes(&self) -> Option<u64> {
+        None
+    }
+
+    fn engine(&self) -> Box<dyn Engine + '_> {
+        Box::new(BeamEngine::new(self))
     }
 }

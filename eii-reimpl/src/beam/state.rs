@@ -1,23 +1,33 @@
-//! One partial board, in two cache lines.
+//! One partial board of the beam, in two cache lines, and the fixed-point numbers that value it.
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::bits::members;
+use crate::piece_set::PieceSet;
 
-/// Values are logarithms of counts in fixed point, so that every processor ranks states alike.
+/// Values are natural logarithms in fixed point, so that every processor ranks states alike.
 pub type Value = i32;
 
-/// One natural logarithm.
+/// A value of 1.
 pub const NAT: Value = 32;
 
+/// No child is kept below this, so that every value fits a state.
+pub const LOWEST: Value = i16::MIN as Value + 2048;
+
+/// A number of nats in fixed point.
 pub fn fixed(nats: f64) -> Value {
     libm::round(nats * f64::from(NAT)) as Value
 }
 
-/// The cells that are filled between two trips of the beam through main memory.
+/// The same for a term of a move. It is bounded whatever a constant file says, so that one step
+/// cannot overflow a value.
+pub fn bounded_term(value: Value) -> i16 {
+    value.clamp(-16 * NAT, 16 * NAT) as i16
+}
+
+/// The most cells that are filled between two trips of the beam through main memory.
 pub const STAGE: usize = 8;
 
-/// Tally 0 stays 0 and stands for every colour that is not tracked; the last counts the slips.
+/// Tally 0 stays 0 and stands for every colour that is not tracked. The last tally counts the slips.
 pub const TALLIES: usize = 24;
 pub const SLIPS: usize = TALLIES - 1;
 
@@ -28,36 +38,26 @@ pub const FRONT: usize = 24;
 pub type MoveId = u16;
 pub const MOVE_IDS: usize = 1024;
 
-/// A bit for each piece.
-pub type PieceSet = [u64; 4];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct State {
-    /// For each colour, its counts as an index into the gain tables.
+    /// For each colour, its unused and its open sides as one index into the gain tables.
     pub tally: [u16; TALLIES],
     /// The latest moves, the newest first.
     pub path: [MoveId; STAGE],
     pub unused: PieceSet,
-    /// The labels of the sides that face an empty cell, and the look-ahead terms within `value`.
+    /// The labels of the sides that face an empty cell. Terms of the value may borrow free slots.
     pub front: [u8; FRONT],
     /// The index of the state that this one came from, at the start of the stage.
     pub ancestor: u32,
     /// Measured from the best state at the start of the stage.
     pub value: i16,
-    pub padding: u16,
+    /// A hash of the state's moves, which is a GPU's source of chance. The processor leaves it 0.
+    pub hash: u16,
 }
 
 impl State {
     pub fn slips(&self) -> u16 {
         self.tally[SLIPS]
     }
-
-    pub fn unused_pieces(&self) -> impl Iterator<Item = usize> {
-        members(self.unused)
-    }
-}
-
-pub fn insert(set: &mut PieceSet, piece: usize) {
-    set[piece / 64] |= 1 << (piece % 64);
 }

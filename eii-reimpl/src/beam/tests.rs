@@ -2,16 +2,20 @@
 
 use std::collections::HashSet;
 
-use eii_constants::Curve;
+use eii_constants::{BeamSettings, Curve, Lesson};
 use eii_format::generate::planted;
 use eii_format::official::{self, Clues};
-use eii_format::{Board, Pin, Side, Size, VerifiedBoard, verify};
+use eii_format::{Board, Pin, Puzzle, Size, VerifiedBoard, verify};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::sweep::Sweep;
+use super::cpu::runner::Processor;
+use super::pass::Pass;
+use super::state::{MoveId, SLIPS, State};
+use super::value::lesson::{EPOCHS, lesson_of};
+use super::value::noise::Noise;
 use super::*;
-use crate::search::{Collector, Unit};
+use crate::search::{Collector, Failure, Method, Unit};
 
 pub const SHAPES: [(usize, usize); 10] =
     [(16, 16), (2, 128), (128, 2), (1, 40), (5, 9), (12, 7), (3, 85), (15, 17), (6, 6), (21, 12)];
@@ -109,40 +113,81 @@ fn all_kernels_give_the_same_full_boards_on_any_shape_with_pins_anywhere() {
     }
 }
 
-/// The tallies of a partial board, from scratch.
-pub fn tally_of(puzzle: &Puzzle, tallies: &Tallies, board: &Board) -> [u16; state::TALLIES] {
-    let placed: Vec<_> = verify(puzzle, board).placements.iter().flatten().map(|at| at.piece).collect();
-    let unused = (0..puzzle.pieces().len()).filter(|piece| !placed.contains(piece)).map(|piece| puzzle.pieces()[piece]);
-    let faces_empty =
-        |cell, side| puzzle.size().neighbour(cell, side).is_some_and(|next| board.cells()[next].is_none());
-    let open = board.placed().flat_map(|(cell, quad)| {
-        Side::ALL.into_iter().filter(move |&side| faces_empty(cell, side)).map(move |side| tallies.label(quad, side))
+/// Holds states of one layer, each with its moves, to the plain evaluation of their boards.
+pub fn assert_states_are_those_of_their_boards(pass: Pass, states: &[(State, Vec<MoveId>)]) {
+    // Pins that clash are no state's slips.
+    let (plan, clashes) = (pass.plan, pass.plan.position(&[]).slips);
+    let offset = |(state, path): &(State, Vec<MoveId>)| {
+        let position = plan.position(path);
+        assert_eq!(state.tally[..SLIPS], position.tally[..SLIPS]);
+        assert_eq!((state.unused, state.slips() + clashes), (position.unused, position.slips));
+        i32::from(state.value) - pass.model.evaluate(plan, pass.terms, pass.settings.first_slip, path)
+    };
+    let offsets: HashSet<_> = states.iter().step_by(states.len().div_ceil(8)).map(offset).collect();
+    assert_eq!(offsets.len(), 1, "after {} steps of {:?}", states[0].1.len(), plan.puzzle);
+}
+
+/// The shipped beams, and untaught ones on every shape with pins anywhere.
+pub fn sample_beams() -> Vec<Beam> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    let shaped = SHAPES.into_iter().enumerate().map(|(nth, (width, height))| {
+        random_puzzle(&mut rng, Size::new(width, height).unwrap(), [2, 20, 55][nth % 3], 40)
     });
-    let mut tally = tallies.count(unused, open);
-    let joins = puzzle.size().joins().filter(|&(a, _, b)| board.cells()[a].and(board.cells()[b]).is_some()).count();
-    tally[state::SLIPS] = joins as u16 - verify(puzzle, board).score as u16;
-    tally
+    let beam = |puzzle: Puzzle| {
+        let lessons = eii_constants::shipped(&puzzle).constants.beam_lessons.unwrap_or_default().lesson;
+        Beam::new(&puzzle, BeamSettings::default(), lessons, None).unwrap()
+    };
+    [Clues::Five, Clues::One].map(official::puzzle).into_iter().chain(shaped).map(beam).collect()
+}
+
+pub fn no_noise() -> Noise {
+    Noise::draw(&mut Xoshiro256PlusPlus::seed_from_u64(1), 0.0, 0)
 }
 
 #[test]
-fn values_and_tallies_equal_those_worked_out_from_the_board() {
-    let puzzle = official::puzzle(Clues::Five);
-    let settings = BeamSettings { lookahead: 0.0, ..BeamSettings::default() };
-    let lessons = eii_constants::shipped(&puzzle).constants.beam_lessons.unwrap().lesson;
-    let beam = Beam::new(&puzzle, settings, lessons, None).unwrap();
-    let (plan, mut sweep) = (&beam.plan, Sweep::new(beam.kernel));
-    let luck = Luck::draw(&mut Xoshiro256PlusPlus::seed_from_u64(1), 0.0, 0);
-    let course = beam.course(&luck, 300);
-    sweep.start(course).unwrap();
-    for steps in [40, 131, 200, 230, 249] {
-        assert!(sweep.advance(course, steps, &mut Collector::default()).unwrap().is_continue());
-        let valuation = &beam.valuations[valuation::epoch_of(plan.steps[steps - 1].depth)].0;
-        let (whole, mut offsets) = (Revaluation::new(&plan.tallies, None, valuation), HashSet::new());
-        for state in sweep.states() {
-            assert_eq!(state.tally, tally_of(&puzzle, &plan.tallies, &sweep.board(plan, state)));
-            offsets.insert(i32::from(state.value) - whole.of(state) + valuation.slip * i32::from(state.slips()));
+fn every_kernel_gives_the_values_of_the_plain_evaluation() {
+    for (beam, noise) in sample_beams().into_iter().map(|beam| (beam, no_noise())) {
+        let (pass, steps) = (beam.pass(&noise, 200), beam.plan.steps.len());
+        for mut processor in Kernel::available().into_iter().map(Processor::new) {
+            processor.start(pass).unwrap();
+            while processor.done() < steps {
+                assert!(processor.next_stage(pass, steps, &mut Collector::default()).unwrap().is_continue());
+                let states: Vec<_> = processor.states().iter().map(|it| (*it, processor.path_to(it))).collect();
+                assert_states_are_those_of_their_boards(pass, &states);
+            }
         }
-        assert_eq!(offsets.len(), 1, "after {steps} steps");
+    }
+}
+
+#[test]
+fn of_two_full_boards_the_better_has_the_higher_value() {
+    let beam = sample_beams().remove(0);
+    let [poor, good] = [1, 3000].map(|width| beam.evaluate(&run(&beam, width).boards[0]).unwrap());
+    assert!(good > poor + 10.0, "{poor}, {good}");
+    assert_eq!(beam.evaluate(&Board::empty(Size::OFFICIAL)), None);
+}
+
+#[test]
+fn bad_arguments_are_errors() {
+    let puzzle = planted(Size::new(2, 2).unwrap(), 2, 2, 1).unwrap().puzzle;
+    let with_order = |order: &[usize]| Beam::new(&puzzle, BeamSettings::default(), vec![], Some(order.to_vec()));
+    for (order, cause) in
+        [(&[0, 1, 2, 9][..], "no cell 9"), (&[0, 1, 1, 3], "1 comes twice"), (&[0, 1, 2], "3 is missing")]
+    {
+        assert!(with_order(order).err().unwrap().to_string().contains(cause));
+    }
+    let mut beam = with_order(&[0, 1, 2, 3]).unwrap();
+    beam.take_mean(&[eii_constants::BeamLessons {
+        lesson: vec![Lesson { frame: vec![0.0; 1000], ..Lesson::default() }],
+        ..Default::default()
+    }]);
+    let unit = Unit { seed: 1, index: 0, width: usize::MAX, nodes: 0 };
+    for passes in [Passes::Streamed, Passes::LikeGpu] {
+        beam.passes = passes;
+        let (mut engine, sink) = (BeamEngine::new(&beam), &mut Collector::default());
+        let of_another_size = engine.regrow(&Board::empty(Size::OFFICIAL), 10, &mut unit.rng(), sink);
+        assert!(matches!(of_another_size, Err(Failure::BadArgument(_))));
+        assert!(matches!(beam.engine().run(&unit, sink), Err(Failure::BadArgument(_))));
     }
 }
 
@@ -219,10 +264,9 @@ fn the_most_absurd_lessons_still_give_a_full_board() {
     for _ in 0..6 {
         let mut lesson = |depth| {
             let vector = std::array::from_fn(|_| if rng.random() { Lesson::LIMIT } else { -Lesson::LIMIT });
-            features::lesson_of(&vector, depth, 256)
+            lesson_of(&vector, depth, 256)
         };
-        let beam =
-            Beam::new(&puzzle, BeamSettings::default(), valuation::EPOCHS.map(&mut lesson).to_vec(), None).unwrap();
+        let beam = Beam::new(&puzzle, BeamSettings::default(), EPOCHS.map(&mut lesson).to_vec(), None).unwrap();
         assert!(best_score(&puzzle, &run(&beam, 50)) > 0);
     }
 }

@@ -4,11 +4,11 @@
 use eii_format::Board;
 
 use super::domains::Domains;
-use crate::backtracking::Event;
+use crate::backtracking::TraceStep;
 use crate::backtracking::log::{Flow, Log};
 use crate::backtracking::moves::{MOVES, Move};
 use crate::backtracking::plan::Rules;
-use crate::backtracking::pruning::Counts;
+use crate::backtracking::verhaard::pruning::Counts;
 
 pub(crate) fn search(rules: &Rules, log: &mut Log) -> Flow {
     let mut ranks = vec![0; MOVES];
@@ -44,11 +44,11 @@ impl Constraint<'_, '_> {
             if placement.as_ref().is_none_or(|&(_, consistent)| consistent)
                 && self.log.is_dealt(self.rules.share, depth)
             {
-                self.log.event(Event::Place { cell, quad: self.board.cells()[cell], slips: made });
+                self.log.event(TraceStep::Place { cell, quad: self.board.cells()[cell], slips: made });
                 self.log.offer(depth, slips + made, || self.board.clone());
                 self.log.placed(depth, 1)?;
                 self.descend(depth + 1, counts, slips + made)?;
-                self.log.event(Event::Lift { cell });
+                self.log.event(TraceStep::Lift { cell });
             }
             if let Some((mark, _)) = &placement {
                 self.domains.lift(cell, candidate, mark);

@@ -6,7 +6,7 @@ use eii_format::{MAX_PIECES, Quad, Side};
 use crate::backtracking::moves::{MOVES, Move, on_frame};
 use crate::backtracking::plan::Plan;
 use crate::backtracking::{Path, Propagator};
-use crate::bits::bits;
+use crate::piece_set::bits;
 
 const WORDS: usize = MOVES / 64;
 

@@ -9,7 +9,7 @@ pub(crate) use batched::Workspace;
 
 use super::log::{Flow, Log};
 use super::plan::{Plan, Rules};
-use super::{Kernel, Propagator};
+use super::{Implementation, Propagator};
 
 fn needs_domains(plan: &Plan) -> bool {
     plan.choices.path.is_dynamic() || plan.choices.propagator != Propagator::None
@@ -17,14 +17,14 @@ fn needs_domains(plan: &Plan) -> bool {
 
 /// The nodes that take a few tenths of a millisecond.
 pub(crate) fn poll_interval(plan: &Plan) -> u64 {
-    if needs_domains(plan) || plan.choices.kernel == Kernel::Plain { 1 << 7 } else { 1 << 15 }
+    if needs_domains(plan) || plan.choices.kernel == Implementation::Plain { 1 << 7 } else { 1 << 15 }
 }
 
 /// Walks the whole tree, unless the log halts it.
-pub(crate) fn search(rules: &Rules, kernel: Kernel, workspace: &mut Workspace, log: &mut Log) -> Flow {
+pub(crate) fn search(rules: &Rules, kernel: Implementation, workspace: &mut Workspace, log: &mut Log) -> Flow {
     match kernel {
         _ if needs_domains(rules.plan) => constraint::search(rules, log),
-        Kernel::Plain => plain::search(rules, log),
-        Kernel::Tuned => batched::search(rules, workspace, log),
+        Implementation::Plain => plain::search(rules, log),
+        Implementation::Tuned => batched::search(rules, workspace, log),
     }
 }

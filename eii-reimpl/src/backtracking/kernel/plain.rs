@@ -3,11 +3,12 @@
 
 use eii_format::{Board, Side};
 
-use crate::backtracking::Event;
+use crate::backtracking::TraceStep;
 use crate::backtracking::log::{Flow, Log};
-use crate::backtracking::moves::{Move, PieceSet};
+use crate::backtracking::moves::Move;
 use crate::backtracking::plan::Rules;
-use crate::backtracking::pruning::Counts;
+use crate::backtracking::verhaard::pruning::Counts;
+use crate::piece_set::PieceSet;
 
 pub(super) fn search(rules: &Rules, log: &mut Log) -> Flow {
     let plan = rules.plan;
@@ -67,11 +68,11 @@ impl Plain<'_, '_> {
             return Flow::Continue(());
         }
         let cell = self.rules.plan.path[depth];
-        self.log.event(Event::Place { cell, quad: self.board.cells()[cell], slips: made });
+        self.log.event(TraceStep::Place { cell, quad: self.board.cells()[cell], slips: made });
         self.log.offer(depth, slips + made, || self.board.clone());
         self.log.placed(depth, 1)?;
         self.descend(depth + 1, offered, counts, slips + made)?;
-        self.log.event(Event::Lift { cell });
+        self.log.event(TraceStep::Lift { cell });
         Flow::Continue(())
     }
 }

@@ -1,64 +1,91 @@
-//! The constants and structs that the shaders share with the processor. `layout.wgsl` describes the fields.
+//! The constants and structs that the processor shares with the shaders.
 
 use bytemuck::{Pod, Zeroable};
 
 /// The threads of a group, and the parents that it takes.
 pub const TILE: u32 = 128;
 
-/// About so many parents set a step's cut, to within a few in a hundred.
+/// About so many parents set a step's cut, which is then right to within a few in a hundred.
 pub const SAMPLE: u32 = 8192;
 pub const SAMPLE_ROOM: u32 = 2 * SAMPLE;
 
-/// About so many of the sample tell what slips gain, and which pieces are unused.
+/// About so many of the sample are scouts, which tell what slips gain and which pieces are unused.
 pub const SCOUTS: u32 = 64;
 pub const SHOWN_ROOM: u32 = 1024;
 
 /// The ranks that a step can tell apart.
 pub const BINS: u32 = 4096;
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Claims {
-    pub open: [u8; 24],
-    pub start: u32,
-    pub mask: u32,
+/// Declares structs for Rust and, as the text `STRUCTS`, for the shaders. In WGSL a `Vec2` must start
+/// at a multiple of 8 bytes, and a `Vec4` or a struct at a multiple of 16.
+macro_rules! shared {
+    ($($(#[$meta:meta])* struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ident,)* } $padding:literal)*) => {
+        $(#[derive(Clone, Copy, Default, Pod, Zeroable)]
+        $(#[$meta])*
+        pub struct $name { $($(#[$doc])* pub $field: $type,)* pub padding: [u32; $padding] })*
+
+        #[cfg(feature = "gpu")]
+        pub const STRUCTS: &str = concat!(
+            "alias Vec2 = vec2<u32>;\nalias Vec4 = vec4<u32>;\n",
+            $("struct ", stringify!($name), " {\n", $(stringify!($field), ": ", stringify!($type), ",\n",)* "}\n",)*
+        );
+    };
 }
 
-/// Of a size that every GPU can bind one after another.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C, align(256))]
-pub struct Step {
-    pub turn: u32,
-    pub width: u32,
-    pub parent_room: u32,
-    pub child_room: u32,
-    pub parent_claims: Claims,
-    pub child_claims: Claims,
-    pub sources: [u32; 4],
-    pub open_slots: [u32; 2],
-    pub outlook_source: u32,
-    pub outlook_side: u32,
-    pub neighbours: u32,
-    pub labels: u32,
-    pub tracked: u32,
-    pub covered: u32,
-    pub most_slips: u32,
-    pub slip: i32,
-    pub hope_deviations: i32,
-    pub supply_share: i32,
-    pub gains: u32,
-    pub open: u32,
-    pub supply: u32,
-    pub outlook: u32,
-    pub keys: u32,
-    pub moves: u32,
-    pub changes: u32,
-    pub masks: u32,
-    pub expiring: [u32; 2],
-    pub lookaheads: [u32; 2],
-    pub revaluation: u32,
-    pub dearer_slip: i32,
-    pub origin: i32,
-    pub stage: u32,
-    pub padding: [u32; 12],
+type Vec2 = [u32; 2];
+type Vec4 = [u32; 4];
+
+shared! {
+    /// The hash table in which the states of one layer meet their equals.
+    #[repr(C)]
+    struct MergeTable {
+        /// A byte of ones for each slot of the front that holds an open side.
+        open_low: Vec4,
+        open_high: Vec2,
+        start: u32,
+        /// One less than the size of the table, or 0 if nothing is merged.
+        mask: u32,
+    } 0
+
+    /// One step. It is padded to 256 bytes, which every GPU can bind one after another. The name of
+    /// a table stands for its place in the stage's words or records.
+    #[repr(C, align(256))]
+    struct Step {
+        turn: u32,
+        width: u32,
+        parent_room: u32,
+        child_room: u32,
+        parent_table: MergeTable,
+        child_table: MergeTable,
+        /// A source is a slot of the front, and a pin's label in the next byte.
+        sources: Vec4,
+        open_slots: Vec2,
+        outlook_source: u32,
+        outlook_side: u32,
+        /// A byte of ones for each side that faces a piece.
+        neighbours: u32,
+        labels: u32,
+        tracked: u32,
+        covered: u32,
+        most_slips: u32,
+        slip: i32,
+        /// In 256ths.
+        margin_deviations: i32,
+        supply_share: i32,
+        gains: u32,
+        open: u32,
+        supply: u32,
+        outlook: u32,
+        keys: u32,
+        moves: u32,
+        changes: u32,
+        masks: u32,
+        ending_probes: Vec2,
+        starting_probes: Vec2,
+        /// The rest is for `begin_stage` and `trace`. This one is 0 within an epoch.
+        revaluation: u32,
+        dearer_slip: i32,
+        origin: i32,
+        stage: u32,
+    } 12
 }

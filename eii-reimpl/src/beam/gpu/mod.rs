@@ -1,21 +1,14 @@
 //! The beam's passes in whole layers, as a graphics card makes them. `docs/gpu.md` explains them.
 //!
-//! The plan and its prices are the processor's own. A [`pass`] follows an [`outline`], and for each
-//! stage [`tables`] packs them in the [`layout`] that the shaders read. The `card` runs those, or
-//! else their [`plain`] twin finds the same boards on the processor.
+//! The plan and its prices are the processor's own. `sizes` fixes the room of every layer before a
+//! pass starts, and a `device` then makes one stage after another. The device is a `card`, or its
+//! `twin`, which finds the same boards on the processor.
 
 #[cfg(feature = "gpu")]
-pub(super) mod card;
+pub mod card;
+mod device;
 mod layout;
-mod outline;
-mod pass;
-pub(super) mod plain;
-mod tables;
+pub mod sizes;
 #[cfg(test)]
 mod tests;
-
-/// Numbers of states are multiplied by 64 within 32 bits.
-pub const MOST_GPU_WIDTH: usize = 16_000_000;
-
-/// About the bytes that one thread takes for each state of its width.
-pub const GPU_BYTES_PER_WIDTH: u64 = 800;
+pub mod twin;

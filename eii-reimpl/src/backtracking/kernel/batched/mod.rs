@@ -9,8 +9,7 @@
 
 mod layout;
 mod passes;
-pub(crate) mod pilot;
-mod simd;
+pub(crate) mod population;
 mod state;
 mod table;
 
@@ -20,12 +19,12 @@ use eii_format::Board;
 
 use self::layout::{Layout, Step};
 use self::passes::{Jobs, MoveData};
-use self::simd::{Portable, Simd};
 use self::state::{BATCH, Batch, Entry, NARROW, WIDE, WIDEST};
 use self::table::Table;
 use crate::backtracking::log::{Flow, Log};
 use crate::backtracking::moves::MOVES;
 use crate::backtracking::plan::Rules;
+use crate::simd::{self, Portable, Simd};
 
 /// Listing pauses once it has this many children.
 const LISTED: usize = 4 * BATCH;

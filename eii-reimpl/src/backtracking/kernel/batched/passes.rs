@@ -6,14 +6,15 @@ use std::ops::Range;
 use eii_format::GREY;
 
 use super::layout::{Link, Step};
-use super::simd::{LANES, Simd};
 use super::state::{BATCH, Batch, Entry, State};
 use super::table::Table;
 use super::{JOBS, LEVEL, LISTED};
-use crate::backtracking::moves::{MOVES, Move, PieceSet};
+use crate::backtracking::moves::{MOVES, Move};
 use crate::backtracking::plan::Rules;
-use crate::backtracking::pruning::{Bound, Counts};
 use crate::backtracking::score::ColourScore;
+use crate::backtracking::verhaard::pruning::{Bound, Counts};
+use crate::piece_set::PieceSet;
+use crate::simd::{LANES, Simd};
 
 /// What a move does to a state. The upper halves are for the hole, which does nothing.
 pub(super) struct MoveData {
@@ -73,11 +74,11 @@ pub(super) fn list<S: Simd, const N: usize>(
                 let (lanes, mut count) = (&table.lanes[..], count);
                 for job in 0..planned {
                     let offered = &batch.states[Entry(jobs.tags[job]).parent()].offered;
-                    jobs.masks[job] = simd.on_offer(&lanes[jobs.places[job] as usize], offered);
+                    jobs.masks[job] = simd.matches(&lanes[jobs.places[job] as usize], offered);
                 }
                 for job in 0..planned {
                     let picked = (&mut entries[count..count + LANES]).try_into().expect("a slice of that length");
-                    simd.pick(&lanes[jobs.places[job] as usize], jobs.masks[job], jobs.tags[job], picked);
+                    simd.compress(&lanes[jobs.places[job] as usize], jobs.masks[job], jobs.tags[job], picked);
                     count += jobs.masks[job].count_ones() as usize;
                 }
                 count

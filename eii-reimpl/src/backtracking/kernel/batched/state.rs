@@ -1,9 +1,13 @@
 //! Nodes as the batched kernel holds them.
 
-use crate::backtracking::moves::{MOVES, Move, PieceSet};
+use bytemuck::{Pod, Zeroable};
+
+use crate::backtracking::moves::{MOVES, Move};
 use crate::backtracking::plan::Plan;
-use crate::backtracking::pruning::Counts;
 use crate::backtracking::score::Tallies;
+use crate::backtracking::verhaard::pruning::Counts;
+use crate::piece_set::PieceSet;
+use crate::simd::Lane;
 
 /// The most nodes in a batch. An [`Entry`] names its parent in one byte.
 pub(super) const BATCH: usize = 256;
@@ -75,9 +79,15 @@ impl<const N: usize> Batch<N> {
 /// A child in waiting: its move in bits 0 to 10, the slips that it makes in 12 and 13, and its
 /// parent in 16 to 23. Bits 7 to 9 thus name the word of its piece in a [`PieceSet`], and the top
 /// byte is the shift that brings the piece's bit to the top of that word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct Entry(pub u32);
+
+impl Lane for Entry {
+    const WORD_AT: i32 = 7;
+    const SHIFT_AT: i32 = 24;
+    const HAS_WILDCARD: bool = true;
+}
 
 impl Entry {
     /// Leaves the cell empty. Its top bit lets it through the test for unused pieces.

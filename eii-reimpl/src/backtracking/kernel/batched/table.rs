@@ -4,10 +4,11 @@
 use eii_format::{Colour, GREY, Quad};
 
 use super::layout::{Beyond, Shape};
-use super::simd::{LANES, Lanes};
 use super::state::Entry;
-use crate::backtracking::moves::{MOVES, Move, PieceSet};
+use crate::backtracking::moves::{MOVES, Move};
 use crate::backtracking::plan::Rules;
+use crate::piece_set::PieceSet;
+use crate::simd::{LANES, Row};
 
 /// Where a move's change of value is looked up: for each side, its colour's tally plus an offset
 /// that names the side's fate and allows for earlier sides of the same colour.
@@ -27,7 +28,7 @@ pub(super) struct Table {
     pub stride: usize,
     /// By key: where its list starts in `lanes`, and where it ends for up to 0, 1 and 2 slips.
     pub lists: Vec<[u32; 4]>,
-    pub lanes: Vec<Lanes>,
+    pub lanes: Vec<Row<Entry>>,
     pub gains: Option<Box<[GainLookup; MOVES]>>,
 }
 
@@ -111,7 +112,7 @@ fn gain_lookup(rules: &Rules, shape: &Shape, candidate: Move) -> GainLookup {
 
 /// A stable counting sort by key and slips. Each part is padded to whole lanes, and the first is
 /// never empty.
-fn sorted(key_count: usize, keyed: &[(usize, Entry)]) -> (Vec<[u32; 4]>, Vec<Lanes>) {
+fn sorted(key_count: usize, keyed: &[(usize, Entry)]) -> (Vec<[u32; 4]>, Vec<Row<Entry>>) {
     let mut cursors = vec![[0usize; 3]; key_count];
     keyed.iter().for_each(|&(key, entry)| cursors[key][usize::from(entry.slips())] += 1);
     let (mut lists, mut total) = (vec![[0; 4]; key_count], 0);
@@ -122,7 +123,7 @@ fn sorted(key_count: usize, keyed: &[(usize, Entry)]) -> (Vec<[u32; 4]>, Vec<Lan
             list[1 + slips] = total as u32;
         }
     }
-    let mut lanes = vec![Lanes([Entry::PADDING; LANES]); total];
+    let mut lanes = vec![Row([Entry::PADDING; LANES]); total];
     for &(key, entry) in keyed {
         let cursor = &mut cursors[key][usize::from(entry.slips())];
         lanes[*cursor / LANES].0[*cursor % LANES] = entry;

@@ -2,10 +2,10 @@
 
 use wgpu::BufferUsages as Usage;
 
-use super::device::Gpu;
+use super::adapter::Gpu;
 use super::source::{CONTROL_BYTES, PATHS_AT};
-use crate::beam::gpu::layout::{SHOWN_ROOM, Step, TILE};
-use crate::beam::gpu::outline::Outline;
+use crate::beam::gpu::layout::{SHOWN_ROOM, Step};
+use crate::beam::gpu::sizes::Sizes;
 use crate::beam::state::{MoveId, STAGE, State};
 use crate::search::Failure;
 
@@ -13,11 +13,6 @@ const PATH_BYTES: u64 = size_of::<[MoveId; STAGE]>() as u64;
 
 /// A path and an ancestor.
 const LINK_BYTES: u64 = PATH_BYTES + 4;
-
-/// The widest beam whose layer fits so many bytes.
-pub fn widest_within(bytes: u64) -> usize {
-    ((bytes / size_of::<State>() as u64).saturating_sub(5 * u64::from(TILE)) * 4 / 5) as usize
-}
 
 /// The bytes of a report with the paths of so many stages.
 pub fn report_bytes(stages: usize) -> u64 {
@@ -36,7 +31,7 @@ pub struct Memory<'a> {
     pub readable: wgpu::Buffer,
     pub claims: wgpu::Buffer,
     /// For each stage, the links of its parents.
-    trails: Vec<wgpu::Buffer>,
+    ancestries: Vec<wgpu::Buffer>,
 }
 
 fn buffer(gpu: &Gpu, size: u64, usage: Usage) -> wgpu::Buffer {
@@ -67,21 +62,21 @@ impl<'a> Memory<'a> {
             report: least(),
             readable: buffer(gpu, 256, Usage::MAP_READ | Usage::COPY_DST),
             claims: least(),
-            trails: Vec::new(),
+            ancestries: Vec::new(),
         }
     }
 
     /// Makes room for a pass.
-    pub fn reserve(&mut self, outline: &Outline) -> Result<(), Failure> {
-        let (gpu, layer_room) = (self.gpu, outline.layer_room());
-        let stage_rooms: Vec<_> = outline.stages.iter().map(|stage| outline.steps[stage.start].parent_room).collect();
-        let claims = outline.steps.iter().map(|step| step.child_claims.start + step.child_claims.mask + 1).max();
-        self.trails.resize_with(self.trails.len().max(stage_rooms.len()), || storage(gpu, 256));
+    pub fn reserve(&mut self, sizes: &Sizes) -> Result<(), Failure> {
+        let (gpu, layer_room) = (self.gpu, sizes.layer_room());
+        let stage_rooms: Vec<_> = sizes.stages.iter().map(|stage| sizes.steps[stage.start].parent_room).collect();
+        let claims = sizes.steps.iter().map(|step| step.child_table.start + step.child_table.mask + 1).max();
+        self.ancestries.resize_with(self.ancestries.len().max(stage_rooms.len()), || storage(gpu, 256));
         let layers = self.layers.iter_mut().map(|layer| (layer, u64::from(layer_room) * size_of::<State>() as u64));
-        let trails = self.trails.iter_mut().zip(stage_rooms.iter().map(|&room| u64::from(room) * LINK_BYTES));
+        let ancestries = self.ancestries.iter_mut().zip(stage_rooms.iter().map(|&room| u64::from(room) * LINK_BYTES));
         let reports = [&mut self.report, &mut self.readable].map(|report| (report, report_bytes(stage_rooms.len())));
         let wanted: Vec<_> = layers
-            .chain(trails)
+            .chain(ancestries)
             .chain(reports)
             .chain([(&mut self.claims, 4 * u64::from(claims.unwrap_or(0)))])
             .collect();
@@ -108,8 +103,8 @@ impl<'a> Memory<'a> {
         let size = wgpu::BufferSize::new(size_of::<Step>() as u64);
         let step = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.steps, offset: 0, size });
         let (parents, children) = (&self.layers[turn % 2], &self.layers[1 - turn % 2]);
-        let Memory { tables, control, report, claims, trails, .. } = self;
-        let storage = [tables, tables, parents, children, control, report, claims, &trails[stage]];
+        let Memory { tables, control, report, claims, ancestries, .. } = self;
+        let storage = [tables, tables, parents, children, control, report, claims, &ancestries[stage]];
         let resources = [step].into_iter().chain(storage.map(wgpu::Buffer::as_entire_binding));
         let entries: Vec<_> =
             resources.zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();

@@ -1,11 +1,14 @@
-//! A graphics card, through Vulkan or Metal. The [`sweep`] runs the [`device`]'s kernels on its
-//! [`memory`], and reads their [`report`].
+//! A graphics card, through Vulkan or Metal.
+//!
+//! `adapter` opens the card and compiles the shaders of `source`. `stages` runs them on the card's
+//! `memory`, with the prices that `tables` packs, and reads their `report`.
 
-mod device;
+mod adapter;
 mod memory;
 mod report;
 mod source;
-mod sweep;
+mod stages;
+mod tables;
 
-pub use device::{Gpu, GpuError};
-pub use sweep::Sweep;
+pub use adapter::{Gpu, GpuError};
+pub use stages::Card;

@@ -3,7 +3,7 @@
 const LANES = vec4(0u, 1u, 2u, 3u);
 
 // The low half is the child's hash, and the high half breaks ties.
-fn luck_of(parent: u32, id: u32) -> u32 {
+fn child_hash(parent: u32, id: u32) -> u32 {
     return scrambled(scrambled((hash_of(parent) << 16) | id) + step.turn);
 }
 
@@ -52,10 +52,10 @@ fn grow(parent: u32, id: u32, judged_value: i32, child: u32) {
     last = with_byte(with_byte(last, step.open_slots.x - 16, opened.x), step.open_slots.y - 16, opened.y);
 
     var value = judged_value;
-    for (var at = step.expiring.x; at < step.expiring.y; at++) {
-        value -= (bitcast<i32>(label_of(parent, records[at].x) << 24) >> 24) * LOOKAHEAD_STEP;
+    for (var at = step.ending_probes.x; at < step.ending_probes.y; at++) {
+        value -= (bitcast<i32>(label_of(parent, records[at].x) << 24) >> 24) * LOOKAHEAD_UNIT;
     }
-    for (var at = step.lookaheads.x; at < step.lookaheads.y; at++) {
+    for (var at = step.starting_probes.x; at < step.starting_probes.y; at++) {
         // Its slot, its two sources, its fitting pieces, and its terms by their number.
         let ahead = records[at];
         let labels = vec2(label_in(front, last, half(ahead.y, 0u)), label_in(front, last, half(ahead.y, 1u)));
@@ -63,12 +63,12 @@ fn grow(parent: u32, id: u32, judged_value: i32, child: u32) {
         let fits = countOneBits(records[fitting] & unused[0]) + countOneBits(records[fitting + 1] & unused[1]);
         let paid = ((supply_in(tallies, labels.x) + supply_in(tallies, labels.y)) * step.supply_share) >> 8;
         let by_fits = bitcast<i32>(words[ahead.w + min(dot(fits, vec4(1u)), 15u)]);
-        let term = clamp((by_fits - paid) / LOOKAHEAD_STEP, -128, 127);
+        let term = clamp((by_fits - paid) / LOOKAHEAD_UNIT, -128, 127);
         front = with_byte(front, ahead.x, bitcast<u32>(term));
         last = with_byte(last, ahead.x - 16, bitcast<u32>(term));
-        value += term * LOOKAHEAD_STEP;
+        value += term * LOOKAHEAD_UNIT;
     }
-    let hash = luck_of(parent, id) & 0xffff;
+    let hash = child_hash(parent, id) & 0xffff;
     last.w = (hash << 16) | (bitcast<u32>(bounded(value)) & 0xffff);
 
     children[place_of(child, 0u)] = tallies[0];
@@ -79,11 +79,11 @@ fn grow(parent: u32, id: u32, judged_value: i32, child: u32) {
     children[place_of(child, UNUSED + 1)] = unused[1];
     children[place_of(child, FRONT)] = front;
     children[place_of(child, LAST)] = last;
-    if step.child_claims.mask != 0 {
-        let claim = claim_of(step.child_claims, unused, front, last, tallies[2].w >> 16);
+    if step.child_table.mask != 0 {
+        let claim = claim_of(step.child_table, unused, front, last, tallies[2].w >> 16);
         atomicMax(&claims[claim.x], claim.y);
     }
-    if hash < control.rule.sample_chance {
+    if hash < control.threshold.sample_chance {
         let nth = atomicAdd(&control.sampled, 1u);
         if nth < SAMPLE_ROOM {
             control.sample[nth] = child;

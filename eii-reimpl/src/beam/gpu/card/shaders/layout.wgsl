@@ -1,61 +1,11 @@
-// What the kernels are given. `layout.rs` has the same structs, and `source.rs` puts constants before this.
+// What the shaders are given. `source.rs` puts the constants and the structs of `layout.rs` before this.
 // All is integer, and no result depends on the order of a layer, so every GPU finds the same boards.
 
-// Where the states of one layer claim their place, so that equal ones can be merged.
-struct Claims {
-    // The bytes of the front that hold open sides.
-    open_low: vec4<u32>,
-    open_high: vec2<u32>,
-    start: u32,
-    // One less than the size of the table; 0 if nothing is merged.
-    mask: u32,
-}
-
-// The names of tables are their places in `words` or `records`.
-struct Step {
-    turn: u32,
-    width: u32,
-    parent_room: u32,
-    child_room: u32,
-    parent_claims: Claims,
-    child_claims: Claims,
-    // A source is a slot of the front, and a pin's label in the next byte.
-    sources: vec4<u32>,
-    open_slots: vec2<u32>,
-    outlook_source: u32,
-    outlook_side: u32,
-    // A byte of ones for each side that faces a piece.
-    neighbours: u32,
-    labels: u32,
-    tracked: u32,
-    covered: u32,
-    most_slips: u32,
-    slip: i32,
-    // In 256ths.
-    hope_deviations: i32,
-    supply_share: i32,
-    gains: u32,
-    open: u32,
-    supply: u32,
-    outlook: u32,
-    keys: u32,
-    moves: u32,
-    changes: u32,
-    masks: u32,
-    expiring: vec2<u32>,
-    lookaheads: vec2<u32>,
-    // The rest is for `begin_stage` and `trace`. `revaluation` is 0 within an epoch.
-    revaluation: u32,
-    dearer_slip: i32,
-    origin: i32,
-    stage: u32,
-}
-
 // Which children of the step are kept, and which of them stand for all in the next.
-struct Rule {
+struct Threshold {
     parents: u32,
     most_slips: u32,
-    hope: i32,
+    margin: i32,
     // The least bin, and the chance of a child that is just in it. Chances are in 65,536ths.
     cut: u32,
     tie_chance: u32,
@@ -65,7 +15,7 @@ struct Rule {
 }
 
 struct Control {
-    rule: Rule,
+    threshold: Threshold,
     sampled: atomic<u32>,
     has_children: atomic<u32>,
     // The count, the sum and the squares of what the scouts' slips gain.
@@ -91,7 +41,7 @@ struct Report {
 @group(0) @binding(5) var<storage, read_write> control: Control;
 @group(0) @binding(6) var<storage, read_write> report: Report;
 @group(0) @binding(7) var<storage, read_write> claims: array<atomic<u32>>;
-@group(0) @binding(8) var<storage, read_write> trail: array<u32>;
+@group(0) @binding(8) var<storage, read_write> ancestry: array<u32>;
 
 fn low(word: u32) -> i32 {
     return bitcast<i32>(word << 16) >> 16;

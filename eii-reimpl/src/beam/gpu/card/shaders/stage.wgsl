@@ -1,4 +1,4 @@
-// The kernels between stages, which keep the trail and show states to the processor.
+// The shaders between stages, which keep the ancestry and show states to the processor.
 
 // A state's path, and its ancestor.
 const LINK = 5u;
@@ -32,9 +32,9 @@ fn begin_stage(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocatio
     let last = children[place_of(state, LAST)];
     let link = state / 32 * 32 * LINK + state % 32;
     for (var word = 0u; word < 4; word++) {
-        trail[link + 32 * word] = path[word];
+        ancestry[link + 32 * word] = path[word];
     }
-    trail[link + 32 * 4] = last.z;
+    ancestry[link + 32 * 4] = last.z;
     var value = low(last.w);
     if step.revaluation != 0 {
         value = bounded(value + revaluation(state) - step.origin);
@@ -53,7 +53,7 @@ fn show(state: u32) {
 fn show_scouts(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x < sample_count() {
         let state = control.sample[id.x];
-        if parents[place_of(state, LAST)].w >> 16 < control.rule.scout_chance {
+        if parents[place_of(state, LAST)].w >> 16 < control.threshold.scout_chance {
             show(state);
         }
     }
@@ -81,6 +81,6 @@ fn trace(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let state = report.states[id.x * PARTS + LAST].z;
     let link = state / 32 * 32 * LINK + state % 32;
-    report.paths[step.stage * SHOWN_ROOM + id.x] = vec4(trail[link], trail[link + 32], trail[link + 64], trail[link + 96]);
-    report.states[id.x * PARTS + LAST].z = trail[link + 128];
+    report.paths[step.stage * SHOWN_ROOM + id.x] = vec4(ancestry[link], ancestry[link + 32], ancestry[link + 64], ancestry[link + 96]);
+    report.states[id.x * PARTS + LAST].z = ancestry[link + 128];
 }

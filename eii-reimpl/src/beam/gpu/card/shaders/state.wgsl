@@ -1,5 +1,5 @@
-// A state is that of `state.rs`, in eight parts of 16 bytes. Its padding holds a hash of its moves,
-// which stands in for chance.
+// A state is that of `state.rs`, in eight parts of 16 bytes. The hash of its moves stands in
+// for chance.
 
 // The tallies come first.
 const PATH = 3u;
@@ -46,8 +46,8 @@ fn stirred(numbers: vec4<u32>) -> vec4<u32> {
 const MERIT_BITS = 22u;
 
 // The place in the table that a state shares with its equals, and its claim to it: a fingerprint,
-// how few its slips are, and its luck.
-fn claim_of(table: Claims, unused: array<vec4<u32>, 2>, front: vec4<u32>, last: vec4<u32>, slips: u32) -> vec2<u32> {
+// how few its slips are, and its hash to break ties.
+fn claim_of(table: MergeTable, unused: array<vec4<u32>, 2>, front: vec4<u32>, last: vec4<u32>, slips: u32) -> vec2<u32> {
     var hash = stirred(stirred(unused[0]));
     hash = stirred(stirred(hash + unused[1]));
     hash = stirred(stirred(hash + (front & table.open_low)));
@@ -60,10 +60,10 @@ fn claim_of(table: Claims, unused: array<vec4<u32>, 2>, front: vec4<u32>, last: 
 
 // Whether an equal parent has a better claim.
 fn is_merged(unused: array<vec4<u32>, 2>, front: vec4<u32>, last: vec4<u32>, slips: u32) -> bool {
-    if step.parent_claims.mask == 0 {
+    if step.parent_table.mask == 0 {
         return false;
     }
-    let claim = claim_of(step.parent_claims, unused, front, last, slips);
+    let claim = claim_of(step.parent_table, unused, front, last, slips);
     let best = atomicLoad(&claims[claim.x]);
     return best != claim.y && (best ^ claim.y) >> MERIT_BITS == 0;
 }

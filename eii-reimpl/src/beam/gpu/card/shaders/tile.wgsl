@@ -4,14 +4,14 @@
 const STRIDE = TILE + 1;
 var<workgroup> tile: array<u32, 4 * PARTS * STRIDE>;
 
-struct Opening {
+struct Keyed {
     // The label that each side must show.
     wanted: u32,
     // The parent with both keys met, less a slip.
     slipped: i32,
 }
 
-var<workgroup> openings: array<Opening, TILE>;
+var<workgroup> keyed: array<Keyed, TILE>;
 
 // The `slipped` of a place that holds no parent.
 const ABSENT = -0x40000000;
@@ -59,7 +59,7 @@ fn cover(parent: u32, label: u32) -> i32 {
     return worth;
 }
 
-// Brings a state into the tile with its neighbours' sides covered, whatever by. Returns the
+// Brings a state into the tile with its neighbours' sides taken off the tallies. Returns the
 // records of the moves that match it.
 fn open(parent: u32, state: u32) -> vec2<u32> {
     _ = fetch_part(parent, state, 0u);
@@ -85,13 +85,13 @@ fn open(parent: u32, state: u32) -> vec2<u32> {
     value += cover(parent, wanted.z);
     value += cover(parent, wanted.w);
     tile[(4 * LAST + 3) * STRIDE + parent] = (last.w & 0xffff0000u) | (bitcast<u32>(value) & 0xffff);
-    openings[parent] = Opening(dot(wanted, vec4(1u, 0x100u, 0x10000u, 0x1000000u)), met - step.slip);
+    keyed[parent] = Keyed(dot(wanted, vec4(1u, 0x100u, 0x10000u, 0x1000000u)), met - step.slip);
     return key.zw;
 }
 
 // No label has its top bit set, so adding 127 carries into it just where two differ.
 fn slips_of(parent: u32, shown: u32) -> u32 {
-    return countOneBits((((shown ^ openings[parent].wanted) & step.neighbours) + 0x7f7f7f7fu) & 0x80808080u);
+    return countOneBits((((shown ^ keyed[parent].wanted) & step.neighbours) + 0x7f7f7f7fu) & 0x80808080u);
 }
 
 struct Judged {
@@ -101,7 +101,7 @@ struct Judged {
     slips: u32,
 }
 
-// A move's record has the offsets of its four terms, its labels, then its bonus and its id.
+// A move's record has the offsets of its four lookups, its labels, then its bonus and its id.
 fn judge(parent: u32, record: vec4<u32>) -> Judged {
     let slots = vec4(
         slot_of(byte(record.z, 0u)),
@@ -119,7 +119,7 @@ fn judge(parent: u32, record: vec4<u32>) -> Judged {
 
 // By turn, the unused pieces among those of one word whose move slips once, or `several` times too.
 fn slipping_moves(parent: u32, word: u32, several: bool) -> vec4<u32> {
-    let wanted = openings[parent].wanted;
+    let wanted = keyed[parent].wanted;
     let masks = step.masks + word;
     let first = records[masks + 8 * (3 + byte(wanted, 0u))];
     let second = records[masks + 8 * (3 + step.labels + byte(wanted, 1u))];

@@ -1,0 +1,167 @@
+//! From a batch of parents to the moves worth making. This file lists the moves of unused pieces,
+//! and `gains` values them.
+
+use super::batch::{BATCH, Child, Threshold, at};
+use super::gains::{self, Covered, Keyed};
+use crate::beam::plan::moves::{Entry, Row};
+use crate::beam::state::{MOVE_IDS, State, Value};
+use crate::beam::value::prices::Prices;
+use crate::simd::{LANES, Simd};
+
+/// The children of one batch, and the room that finding them takes.
+pub struct Children {
+    /// Those that match come first.
+    pub list: Vec<Child>,
+    /// By parent.
+    pub keyed: [Keyed; BATCH],
+    covered: Box<[Covered; BATCH]>,
+    entries: Vec<Entry>,
+}
+
+impl Children {
+    pub fn new() -> Children {
+        Children {
+            list: Vec::new(),
+            keyed: [Keyed::default(); BATCH],
+            covered: Box::new([Covered::default(); BATCH]),
+            // A parent's slips come from three lists, each of every move at most.
+            entries: vec![Entry(0); BATCH * 3 * (MOVE_IDS + LANES)],
+        }
+    }
+}
+
+pub fn expand(simd: impl Simd, prices: &Prices, threshold: Threshold, parents: &[State], children: &mut Children) {
+    assert!(parents.len() <= BATCH);
+    let Children { list, keyed, covered, entries } = children;
+    let side = prices.next_key.side;
+    list.clear();
+    gains::meet_keys(prices, parents, keyed);
+    simd.run(
+        #[inline(always)]
+        // SAFETY: `entries` was made with the room.
+        || unsafe { list_matching(simd, prices, parents, keyed, entries) },
+    );
+    [gains::matching::<0>, gains::matching::<1>][side](prices, threshold.cut, (parents, keyed), entries, list);
+    if threshold.most_slips == 0 {
+        return;
+    }
+
+    let least_base = threshold.cut + prices.slip - threshold.margin;
+    let (mut slippers, mut count) = ([0u8; BATCH], 0);
+    for (index, parent) in keyed[..parents.len()].iter().enumerate() {
+        slippers[count % BATCH] = index as u8;
+        count += usize::from(Value::from(parent.base) >= least_base);
+    }
+    gains::cover(prices, (parents, keyed), &slippers[..count], covered);
+    entries.clear();
+    simd.run(
+        #[inline(always)]
+        || {
+            for index in slippers[..count].iter().map(|&index| usize::from(index)) {
+                let tag = (index as u32) << Entry::PARENT_SHIFT | Entry::SLIPS;
+                // SAFETY: as above.
+                unsafe {
+                    match threshold.most_slips > 1 && Value::from(keyed[index].base) >= least_base + prices.slip {
+                        true => list_all(prices, &parents[index], tag, entries),
+                        false => list_single_slips(simd, prices, &parents[index], &covered[index], tag, entries),
+                    }
+                }
+            }
+        },
+    );
+    [gains::slipping::<0>, gains::slipping::<1>][side](prices, threshold.cut, covered, entries, list);
+}
+
+/// # Safety
+/// `entries` has room for every move of every parent.
+#[inline(always)]
+unsafe fn list_matching(
+    simd: impl Simd,
+    prices: &Prices,
+    parents: &[State],
+    keyed: &[Keyed],
+    entries: &mut Vec<Entry>,
+) {
+    let moves = &*prices.step.moves;
+    let (first_rows, out, mut listed) = (&moves.first_rows[..], entries.as_mut_ptr(), 0);
+    let tagged =
+        || parents.iter().zip(keyed).enumerate().map(|(index, pair)| ((index as u32) << Entry::PARENT_SHIFT, pair));
+    // SAFETY: the caller's promise; a parent's key is one of this step's.
+    unsafe {
+        for (tag, (parent, keyed)) in tagged() {
+            listed += simd.select(at(first_rows, keyed.key.into()), &parent.unused, tag, &mut *out.add(listed).cast());
+        }
+        if !moves.more_rows.is_empty() {
+            for (tag, (parent, keyed)) in tagged() {
+                listed += select_all(simd, &moves.more_rows[usize::from(keyed.key)], parent, tag, out.add(listed));
+            }
+        }
+        entries.set_len(listed);
+    }
+}
+
+/// # Safety
+/// `entries` has room for every move three times over.
+#[inline(always)]
+unsafe fn list_single_slips(
+    simd: impl Simd,
+    prices: &Prices,
+    parent: &State,
+    covered: &Covered,
+    tag: u32,
+    entries: &mut Vec<Entry>,
+) {
+    let (moves, [first, second]) = (&*prices.step.moves, covered.wanted.to_le_bytes().map(usize::from));
+    let (out, mut listed) = (entries.as_mut_ptr(), entries.len());
+    // SAFETY: the caller's promise.
+    unsafe {
+        // A key that is the rim cannot slip.
+        if second != 0 {
+            listed += select_all(simd, &moves.by_one_key[0][first], parent, tag, out.add(listed));
+        }
+        if first != 0 {
+            listed += select_all(simd, &moves.by_one_key[1][second], parent, tag, out.add(listed));
+        }
+        if let Some(rows) = moves.pin_slippers.get(first * prices.tallies.label_count() + second) {
+            listed += select_all(simd, rows, parent, tag, out.add(listed));
+        }
+        entries.set_len(listed);
+    }
+}
+
+/// Several slips on one piece come so late that going through the few pieces left beats testing moves.
+///
+/// # Safety
+/// `entries` has room for every move.
+#[inline(always)]
+unsafe fn list_all(prices: &Prices, parent: &State, tag: u32, entries: &mut Vec<Entry>) {
+    let moves = &*prices.step.moves;
+    let (out, mut listed) = (entries.as_mut_ptr(), entries.len());
+    // SAFETY: the caller's promise.
+    unsafe {
+        for (word, (unused, fitting)) in parent.unused.0.iter().zip(moves.pieces.0).enumerate() {
+            let mut pieces = unused & fitting;
+            while pieces != 0 {
+                let (turns, count) = moves.turnings[word * 64 + pieces.trailing_zeros() as usize];
+                out.add(listed).cast::<[Entry; 4]>().write(turns.map(|entry| Entry(entry.0 | tag)));
+                listed += usize::from(count);
+                pieces &= pieces - 1;
+            }
+        }
+        entries.set_len(listed);
+    }
+}
+
+/// Writes the moves of unused pieces in these rows to `out`, and counts them.
+///
+/// # Safety
+/// `out` has room for all the rows.
+#[inline(always)]
+unsafe fn select_all(simd: impl Simd, rows: &[Row], parent: &State, tag: u32, out: *mut Entry) -> usize {
+    let mut count = 0;
+    for row in rows {
+        // SAFETY: each row before this one took at most a row of the caller's room.
+        count += simd.select(row, &parent.unused, tag, unsafe { &mut *out.add(count).cast() });
+    }
+    count
+}

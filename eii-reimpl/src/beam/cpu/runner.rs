@@ -1,0 +1,191 @@
+//! One pass of the beam on the processor, stage by stage.
+
+use std::ops::ControlFlow;
+
+use eii_format::{Board, verify};
+
+use super::ancestry::{Ancestry, Marks};
+use super::kernel::{BATCH, Kernel, NO_FUTILITY};
+use super::pilot::{Pilot, sample_size};
+use super::stream::{Buffers, Level, Stream, capacity};
+use crate::beam::layer::Layer;
+use crate::beam::pass::{Pass, Runner};
+use crate::beam::sample::evenly;
+use crate::beam::state::{LOWEST, MoveId, STAGE, State, Value};
+use crate::search::{Failure, Sink};
+
+/// The widest beam that is chosen unasked: wider ones gain little for their memory.
+pub const BEST_WIDTH: usize = 4_000_000;
+
+/// States are numbered in 32 bits.
+pub const MOST_WIDTH: usize = 1 << 30;
+
+/// Two layers with room to spare, and the ancestry.
+const BYTES_PER_WIDTH: u64 = 3 * size_of::<State>() as u64 + 40;
+const BYTES_PER_THREAD: u64 = 12 << 20;
+
+/// The most memory that one thread takes at that width.
+pub fn memory_for(width: u64) -> u64 {
+    width.saturating_mul(BYTES_PER_WIDTH).saturating_add(BYTES_PER_THREAD)
+}
+
+/// The widest beam that one thread can run in that much memory.
+pub fn width_within(bytes: u64) -> usize {
+    (bytes.saturating_sub(BYTES_PER_THREAD) / BYTES_PER_WIDTH).clamp(1, MOST_WIDTH as u64) as usize
+}
+
+/// The parents fed between two reports of progress.
+const REPORT_EVERY: usize = 256 * BATCH;
+
+/// One thread's memory, and the state of its latest pass.
+pub struct Processor {
+    kernel: Kernel,
+    layer: Layer,
+    next: Layer,
+    pilot: Pilot,
+    buffers: Buffers,
+    marks: Marks,
+    ancestry: Ancestry,
+    /// The steps made, and how many of them the stage that made `layer` took.
+    done: usize,
+    last_stage: usize,
+    /// The best value in `layer`.
+    best: Value,
+}
+
+impl Processor {
+    pub fn new(kernel: Kernel) -> Processor {
+        let (layer, next, marks, ancestry) = Default::default();
+        let (pilot, buffers) = (Pilot::new(), Buffers::new());
+        Processor { kernel, layer, next, pilot, buffers, marks, ancestry, done: 0, last_stage: 0, best: 0 }
+    }
+
+    pub fn start(&mut self, pass: Pass) -> Result<(), Failure> {
+        Failure::unless_width_within(pass.width, MOST_WIDTH)?;
+        self.layer.reset(capacity(pass.width))?;
+        self.layer.extend(&[pass.plan.root]);
+        (self.ancestry, self.done, self.last_stage, self.best) = Default::default();
+        Ok(())
+    }
+
+    /// Goes on until `steps` are made, unless the sink stops it.
+    pub fn advance(&mut self, pass: Pass, steps: usize, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Failure> {
+        while self.done < steps {
+            if self.next_stage(pass, steps, sink)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Makes one stage, which ends with its epoch or once `steps` are made, if not before.
+    pub fn next_stage(&mut self, pass: Pass, steps: usize, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Failure> {
+        let length = pass.stage_length(self.done).min(steps - self.done);
+        for (length, careful) in [(length, false), (1, true)] {
+            self.next.reset(capacity(pass.width))?;
+            match self.stage(pass, length, careful, sink) {
+                ControlFlow::Break(()) => return Ok(ControlFlow::Break(())),
+                ControlFlow::Continue(true) => return Ok(ControlFlow::Continue(())),
+                ControlFlow::Continue(false) => {}
+            }
+        }
+        unreachable!("the pilot's own states pass a careful single step")
+    }
+
+    /// The steps made.
+    pub fn done(&self) -> usize {
+        self.done
+    }
+
+    pub fn states(&self) -> &[State] {
+        self.layer.states()
+    }
+
+    /// Every move that led to one of those states.
+    pub fn path_to(&self, state: &State) -> Vec<MoveId> {
+        self.ancestry.path_to(state, self.last_stage)
+    }
+
+    /// Takes the beam `length` steps on, if any state gets that far. If `careful`, every parent
+    /// looks for slips, however futile that seems.
+    fn stage(&mut self, pass: Pass, length: usize, careful: bool, sink: &mut dyn Sink) -> ControlFlow<(), bool> {
+        let steps = &pass.plan.steps[self.done..][..length];
+        let (revaluation, parents) = (pass.revaluation(self.done), self.layer.states());
+        let gain = |state: &State| revaluation.as_ref().map_or(0, |revaluation| revaluation.gain(state));
+        let origin = self.best + gain(&parents[0]);
+        let repriced = |index: usize| {
+            let state = &parents[index];
+            let value = (Value::from(state.value) + gain(state) - origin).clamp(LOWEST / 4, -LOWEST / 4) as i16;
+            State { value, ancestor: index as u32, ..*state }
+        };
+
+        let prices = pass.prices(self.done, length, parents);
+        let sample = sample_size(pass.limits(steps[0].depth).width);
+        self.pilot.start(evenly(parents.len(), sample).map(repriced), parents.len());
+        let levels = steps.iter().zip(&prices).map(|(step, prices)| {
+            let limits = pass.limits(step.depth);
+            let mut threshold = self.pilot.step(self.kernel, prices, &limits)?;
+            if careful {
+                threshold.margin = NO_FUTILITY;
+            }
+            Some(Level { prices, threshold, width: limits.width, kept: 0, raises: 0 })
+        });
+        let (Some(levels), kernel) = (levels.collect(), self.kernel) else { return ControlFlow::Continue(false) };
+        self.marks.clear(parents.len());
+        let mut stream = Stream {
+            kernel,
+            levels,
+            buffers: &mut self.buffers,
+            out: &mut self.next,
+            marks: &mut self.marks,
+            best: Value::MIN,
+        };
+
+        let cells = pass.plan.cells();
+        let first_depth = cells - pass.plan.steps.len() + self.done;
+        let (mut reported, mut fresh) = ([0; STAGE], vec![0; cells]);
+        for start in (0..parents.len()).step_by(REPORT_EVERY) {
+            let end = parents.len().min(start + REPORT_EVERY);
+            for batch in (start..end).step_by(BATCH) {
+                stream.feed((batch..end.min(batch + BATCH)).map(repriced));
+            }
+            if end == parents.len() {
+                stream.finish();
+            }
+            for ((level, reported), fresh) in stream.levels.iter().zip(&mut reported).zip(&mut fresh[first_depth..]) {
+                *fresh = (level.kept - std::mem::replace(reported, level.kept)) as u64;
+            }
+            if sink.progress(&fresh).is_break() {
+                self.buffers = Buffers::new();
+                return ControlFlow::Break(());
+            }
+        }
+        let best = stream.best;
+        if self.next.states().is_empty() {
+            return ControlFlow::Continue(false);
+        }
+        self.ancestry.push(parents, self.last_stage, &mut self.marks);
+        std::mem::swap(&mut self.layer, &mut self.next);
+        (self.done, self.last_stage, self.best) = (self.done + length, length, best);
+        ControlFlow::Continue(true)
+    }
+}
+
+impl Runner for Processor {
+    fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<Board>, Failure> {
+        self.start(pass)?;
+        if self.advance(pass, pass.plan.steps.len(), sink)?.is_break() {
+            return Ok(None);
+        }
+        let (states, board_of) = (self.states(), |state| pass.plan.board(&self.path_to(state)));
+        let best = states.iter().min_by_key(|state| state.slips()).expect("a beam is never empty");
+        let board = board_of(best);
+        if let Some(keep) = pass.keep {
+            // Fixed pieces may clash with one another, which no state counts.
+            let slipless_score = verify(&pass.plan.puzzle, &board).score + u32::from(best.slips());
+            let kept = states.iter().filter(|state| slipless_score - u32::from(state.slips()) >= keep);
+            kept.for_each(|state| sink.board(board_of(state)));
+        }
+        Ok(Some(board))
+    }
+}

@@ -1,0 +1,228 @@
+//! Opening a GPU, compiling the shaders for it, and hearing of its faults.
+
+use std::sync::{Arc, OnceLock, mpsc};
+
+use super::source;
+use crate::beam::gpu::layout::{Step, TILE};
+use crate::beam::gpu::sizes::MOST_GPU_WIDTH;
+use crate::beam::state::State;
+use crate::search::Failure;
+
+/// What the shaders take of a group's own memory, and the buffers that they bind.
+const GROUP_BYTES: u32 = 24 << 10;
+const STORAGE_BUFFERS: u32 = 8;
+
+/// Why a GPU cannot be opened.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// The machine has none.
+    #[error("no GPU with a Vulkan or Metal driver was found")]
+    NoneFound,
+    /// None has the number or the name that was asked for.
+    #[error("no GPU is {wanted:?}; there is {}", numbered(found))]
+    NoSuch {
+        /// What was asked for.
+        wanted: String,
+        /// The names of the GPUs that are there.
+        found: Vec<String>,
+    },
+    /// The card lacks something that the shaders need.
+    #[error("{name} cannot run the beam: {why}")]
+    Unfit {
+        /// The card's name.
+        name: String,
+        /// What it lacks.
+        why: String,
+    },
+}
+
+fn numbered(names: &[String]) -> String {
+    names.iter().zip(1..).map(|(name, number)| format!("{number}: {name}")).collect::<Vec<_>>().join(", ")
+}
+
+pub(super) struct Shaders {
+    /// Those of a step, in order.
+    pub scout: wgpu::ComputePipeline,
+    pub rank_sample: wgpu::ComputePipeline,
+    pub choose: wgpu::ComputePipeline,
+    pub expand: wgpu::ComputePipeline,
+    pub begin_stage: wgpu::ComputePipeline,
+    pub show_scouts: wgpu::ComputePipeline,
+    pub show_best: wgpu::ComputePipeline,
+    pub trace: wgpu::ComputePipeline,
+}
+
+/// A GPU with the beam's shaders, which any number of threads may share.
+pub struct Gpu {
+    info: wgpu::AdapterInfo,
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub(super) bindings: wgpu::BindGroupLayout,
+    pub(super) shaders: Shaders,
+    /// The first thing that went wrong, after which no result is trusted.
+    fault: Arc<OnceLock<Fault>>,
+}
+
+enum Fault {
+    OutOfMemory,
+    Other(String),
+}
+
+impl Gpu {
+    /// `wanted` is a number from 1, or a part of a name. The likely fastest GPU is the first.
+    pub fn open(wanted: Option<&str>) -> Result<Gpu, GpuError> {
+        let adapter = choose(wanted)?;
+        let (info, required_limits) = (adapter.get_info(), adapter.limits());
+        let unfit = |why: String| GpuError::Unfit { name: info.name.clone(), why };
+        if required_limits.max_compute_workgroup_storage_size < GROUP_BYTES {
+            return Err(unfit(format!("its groups of threads have less than {} KiB", GROUP_BYTES >> 10)));
+        }
+        let request = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&request)).map_err(|error| unfit(error.to_string()))?;
+        let fault = watch(&device);
+        let bindings = bindings(&device);
+        let shaders = compile(&device, &bindings);
+        match fault.get() {
+            None => Ok(Gpu { info, device, queue, bindings, shaders, fault }),
+            Some(Fault::OutOfMemory) => Err(unfit("its memory is full".to_owned())),
+            Some(Fault::Other(why)) => Err(unfit(why.clone())),
+        }
+    }
+
+    /// The name that its driver gives it.
+    pub fn name(&self) -> &str {
+        &self.info.name
+    }
+
+    /// Whether the processor only acts as a GPU, which is far slower than its own shaders.
+    pub fn is_emulated(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The widest beam whose layers the driver can address.
+    pub fn most_width(&self) -> usize {
+        let limits = self.device.limits();
+        let states = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / size_of::<State>() as u64;
+        ((states.saturating_sub(5 * u64::from(TILE)) * 4 / 5) as usize).min(MOST_GPU_WIDTH)
+    }
+
+    /// An error if anything has gone wrong. `bytes` is the memory that the caller has asked for.
+    pub(super) fn check(&self, bytes: u64) -> Result<(), Failure> {
+        match self.fault.get() {
+            None => Ok(()),
+            Some(Fault::OutOfMemory) => Err(Failure::OutOfMemory { bytes: bytes as usize }),
+            Some(Fault::Other(why)) => Err(Failure::Gpu(why.clone())),
+        }
+    }
+
+    /// Runs the commands, and returns the first bytes that they leave in a mappable buffer.
+    pub(super) fn run(
+        &self,
+        commands: wgpu::CommandEncoder,
+        readable: &wgpu::Buffer,
+        bytes: u64,
+    ) -> Result<Vec<u8>, Failure> {
+        let failed = |error: &dyn std::fmt::Display| Failure::Gpu(error.to_string());
+        let submission_index = self.queue.submit([commands.finish()]);
+        let (sender, mapped) = mpsc::channel();
+        readable.map_async(wgpu::MapMode::Read, ..bytes, move |result| drop(sender.send(result)));
+        self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }).map_err(|error| failed(&error))?;
+        // Another thread's poll may be the one that tells us.
+        mapped.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
+        let copy = readable.get_mapped_range(..bytes).map_err(|error| failed(&error))?.to_vec();
+        readable.unmap();
+        Ok(copy)
+    }
+}
+
+fn choose(wanted: Option<&str>) -> Result<wgpu::Adapter, GpuError> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    let mut adapters = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(wgpu::Backends::all()));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::Cpu => 2,
+        _ => 1,
+    });
+    if adapters.is_empty() {
+        return Err(GpuError::NoneFound);
+    }
+    let found: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    let wanted = wanted.unwrap_or("1");
+    let by_number = wanted.parse().ok().filter(|number| (1..=found.len()).contains(number)).map(|number| number - 1);
+    // A card's model is a number too, but of more digits.
+    let is_named = |name: &String| wanted.len() > 2 && name.to_lowercase().contains(&wanted.to_lowercase());
+    match by_number.or(found.iter().position(is_named)) {
+        Some(at) => Ok(adapters.swap_remove(at)),
+        None => Err(GpuError::NoSuch { wanted: wanted.to_owned(), found }),
+    }
+}
+
+/// Left alone, wgpu would panic at a fault.
+fn watch(device: &wgpu::Device) -> Arc<OnceLock<Fault>> {
+    let fault = Arc::new(OnceLock::new());
+    let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
+    device.on_uncaptured_error(Arc::new(move |error| {
+        on_error.get_or_init(|| match error {
+            wgpu::Error::OutOfMemory { .. } => Fault::OutOfMemory,
+            other => Fault::Other(other.to_string()),
+        });
+    }));
+    device.set_device_lost_callback(move |_, why| {
+        on_loss.get_or_init(|| Fault::Other(why));
+    });
+    fault
+}
+
+/// Those of `layout.wgsl`.
+fn bindings(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let entry = |binding| {
+        let (ty, min_binding_size) = match binding {
+            0 => (wgpu::BufferBindingType::Uniform, wgpu::BufferSize::new(size_of::<Step>() as u64)),
+            _ => (wgpu::BufferBindingType::Storage { read_only: binding <= 3 }, None),
+        };
+        let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: binding == 0, min_binding_size };
+        wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
+    };
+    let entries: Vec<_> = (0..=STORAGE_BUFFERS).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+#[allow(unsafe_code)]
+fn compile(device: &wgpu::Device, bindings: &wgpu::BindGroupLayout) -> Shaders {
+    let source = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source::text().into()) };
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: every loop of the shaders ends, as it counts to a bound, clears a bit, or halves a span
+    // until one parent's children fit. A counter in each would keep them from being unrolled.
+    let module = unsafe { device.create_shader_module_trusted(source, checks) };
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &[Some(bindings)],
+        ..Default::default()
+    });
+    let shader = |name| {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(name),
+            layout: Some(&layout),
+            module: &module,
+            entry_point: Some(name),
+            // The shaders write a group's memory before they read it.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        })
+    };
+    Shaders {
+        scout: shader("scout"),
+        rank_sample: shader("rank_sample"),
+        choose: shader("choose"),
+        expand: shader("expand"),
+        begin_stage: shader("begin_stage"),
+        show_scouts: shader("show_scouts"),
+        show_best: shader("show_best"),
+        trace: shader("trace"),
+    }
+}

@@ -1,0 +1,171 @@
+//! A stage's plan and prices as one array of words, and its steps as places in that array.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use bytemuck::Pod;
+
+use crate::beam::gpu::device::Stage;
+use crate::beam::gpu::layout;
+use crate::beam::plan::moves::Moves;
+use crate::beam::plan::steps::Source;
+use crate::beam::plan::tallies::{SideChange, Tallies};
+use crate::beam::state::{MOVE_IDS, SLIPS};
+use crate::beam::value::lookahead::Probe;
+use crate::beam::value::prices::Prices;
+
+/// Four words, which the shaders read at once.
+type Record = [u32; 4];
+
+/// The stage's steps with their tables filled in, and the words that hold those.
+pub fn pack(stage: &Stage) -> (Vec<layout::Step>, Vec<u32>) {
+    // No table starts at 0.
+    let (mut steps, mut tables) = (stage.steps.to_vec(), Tables { words: vec![0; 4], made: HashMap::new() });
+    if let Some((revaluation, origin)) = &stage.revaluation {
+        steps[0].revaluation = tables.push(&revaluation.pieces[..]);
+        tables.push(&revaluation.weights.open);
+        tables.push(&revaluation.colours);
+        (steps[0].dearer_slip, steps[0].origin) = (revaluation.dearer_slip, *origin);
+    }
+    stage.prices.iter().zip(&mut steps).for_each(|(prices, out)| tables.price(prices, out));
+    (steps, tables.words)
+}
+
+struct Tables {
+    words: Vec<u32>,
+    /// By the address of what a table was made from, which outlives the stage.
+    made: HashMap<usize, u32>,
+}
+
+fn halves([low, high]: [u16; 2]) -> u32 {
+    u32::from(low) | u32::from(high) << 16
+}
+
+fn source(source: Source) -> u16 {
+    u16::from_le_bytes([source.slot, source.pinned])
+}
+
+impl Tables {
+    /// Appends a table, and returns its first word, which starts a record.
+    fn push<T: Pod>(&mut self, items: &[T]) -> u32 {
+        let (start, bytes) = (self.words.len(), bytemuck::cast_slice::<T, u8>(items));
+        self.words.resize(start + 4 * bytes.len().div_ceil(16), 0);
+        bytemuck::cast_slice_mut(&mut self.words[start..])[..bytes.len()].copy_from_slice(bytes);
+        start as u32
+    }
+
+    /// Appends records, and returns the number of the first and of the one after the last.
+    fn push_records(&mut self, records: &[Record]) -> [u32; 2] {
+        let start = self.push(records) / 4;
+        [start, start + records.len() as u32]
+    }
+
+    /// Steps share most of their tables.
+    fn once<T>(&mut self, from: *const T, make: impl FnOnce(&mut Tables) -> u32) -> u32 {
+        let place = self.made.get(&from.addr()).copied().unwrap_or_else(|| make(self));
+        self.made.insert(from.addr(), place);
+        place
+    }
+
+    fn shared<T: Pod>(&mut self, items: &[T]) -> u32 {
+        self.once(items.as_ptr(), |tables| tables.push(items))
+    }
+
+    /// Fills in the moves of a step and their prices.
+    fn price(&mut self, prices: &Prices, out: &mut layout::Step) {
+        let Prices { step, terms, tallies, valuation, .. } = *prices;
+        let (moves, lookahead) = (&*step.moves, &valuation.lookahead);
+        let by_move = self.once(Rc::as_ptr(&prices.moves), |tables| tables.push_moves(moves, tallies, prices));
+        let probe = |probe: &Probe| {
+            let by_fits = self.shared(lookahead.by_fits(probe, prices.first_slip));
+            [probe.slot.into(), halves(probe.sources.map(source)), self.push(&probe.fitting) / 4, by_fits]
+        };
+        let starting: Vec<Record> = terms.probes.starting.iter().map(probe).collect();
+        let ending: Vec<Record> = terms.probes.ending.iter().map(|&slot| [slot.into(), 0, 0, 0]).collect();
+        *out = layout::Step {
+            sources: step.sources.map(|side| source(side).into()),
+            open_slots: step.open_slots.map(u32::from),
+            outlook_source: source(prices.next_key.other).into(),
+            outlook_side: prices.next_key.side as u32,
+            neighbours: u32::from_le_bytes(std::array::from_fn(|side| if side < moves.neighbours { 0xff } else { 0 })),
+            labels: tallies.label_count() as u32,
+            tracked: (0..=u8::MAX).map(|label| tallies.slot(label).into()).max().unwrap_or(0),
+            covered: tallies.table(SideChange::Covered).into(),
+            slip: prices.slip,
+            supply_share: lookahead.supply_share,
+            gains: self.shared(&valuation.colours.gains),
+            open: self.shared(&valuation.weights.open),
+            supply: self.shared(&lookahead.supply),
+            outlook: self.shared(&prices.outlook),
+            moves: by_move,
+            keys: by_move + MOVE_IDS as u32,
+            changes: self.once(moves.deltas.as_ptr(), |tables| tables.push_records(&changes(moves, tallies))[0]),
+            masks: self.once(moves.labels.as_ptr(), |tables| tables.push_records(&masks(moves, tallies))[0]),
+            ending_probes: self.push_records(&ending),
+            starting_probes: self.push_records(&starting),
+            ..*out
+        };
+    }
+
+    /// Appends a record for each move, then for each key its lookups and the range of its matching
+    /// moves, then those. Returns the number of the first.
+    fn push_moves(&mut self, moves: &Moves, tallies: &Tallies, prices: &Prices) -> u32 {
+        let mut by_move = vec![Record::default(); MOVE_IDS];
+        let mut matching = Vec::new();
+        for &id in &moves.ids {
+            let at = usize::from(id);
+            let (lookups, labels) = (moves.slipping_lookups[at], moves.labels[at]);
+            let [first, second, third, fourth] = lookups.offsets;
+            by_move[at] = [
+                halves([first, second]),
+                halves([third, fourth]),
+                u32::from_le_bytes(labels),
+                halves([prices.covered_bonus(at) as u16, id]),
+            ];
+            if moves.pin_slips[at] == 0 {
+                matching.push((tallies.key(labels[0], labels[1]), by_move[at]));
+            }
+        }
+        matching.sort_by_key(|&(key, _)| key);
+        let [start, keys] = self.push_records(&by_move);
+        let lists = keys + moves.keys.len() as u32;
+        let first_of = |key: usize| lists + matching.partition_point(|&(listed, _)| listed < key) as u32;
+        let by_key = moves.keys.iter().enumerate().map(|(key, lookups)| {
+            [halves(lookups.offsets), u16::from_le_bytes(lookups.slots).into(), first_of(key), first_of(key + 1)]
+        });
+        self.push_records(&by_key.chain(matching.iter().map(|&(_, record)| record)).collect::<Vec<_>>());
+        start
+    }
+}
+
+/// Four records a move: what it adds to the tallies of a parent whose neighbours' sides are covered,
+/// and its labels. Two tallies are one number, whose halves borrow from each other and pay back.
+fn changes(moves: &Moves, tallies: &Tallies) -> Vec<Record> {
+    let mut records = vec![Record::default(); 4 * MOVE_IDS];
+    for id in moves.ids.iter().map(|&id| usize::from(id)) {
+        let words = records[4 * id..][..4].as_flattened_mut();
+        for (slot, change) in moves.slipping_lookups[id].slots.map(usize::from).into_iter().zip(moves.slipping_changes)
+        {
+            if (1..SLIPS).contains(&slot) {
+                words[slot / 2] =
+                    words[slot / 2].wrapping_add_signed(i32::from(tallies.shift(change)) << (slot % 2 * 16));
+            }
+        }
+        words[12] = u32::from_le_bytes(moves.labels[id]);
+    }
+    records
+}
+
+/// Sets of moves, as a record of the four turns for each word of pieces: those that slip on no pin
+/// beside the keys, those that slip on one, all, and then for each key those that show each label.
+fn masks(moves: &Moves, tallies: &Tallies) -> Vec<Record> {
+    let labels = tallies.label_count();
+    let mut records = vec![Record::default(); 8 * (3 + 2 * labels)];
+    for id in moves.ids.iter().map(|&id| usize::from(id)) {
+        let [first, second, ..] = moves.labels[id].map(usize::from);
+        for set in [moves.pin_slips[id].into(), 2, 3 + first, 3 + labels + second] {
+            records[8 * set + id / 128][id % 4] |= 1 << (id / 4 % 32);
+        }
+    }
+    records
+}

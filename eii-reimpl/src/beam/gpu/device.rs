@@ -1,0 +1,85 @@
+//! One pass in whole layers. The processor prices each stage from a few of the beam's states, and
+//! waits while the device makes it. Another thread's stage keeps a card busy meanwhile.
+
+use std::ops::Range;
+
+use eii_format::Board;
+
+use super::layout::Step;
+use super::sizes::{MOST_GPU_WIDTH, Sizes};
+use crate::beam::pass::{Pass, Runner};
+use crate::beam::state::{MoveId, State, Value};
+use crate::beam::value::prices::Prices;
+use crate::beam::value::revaluation::Revaluation;
+use crate::search::{Failure, Sink};
+
+/// All that a device is told of a stage.
+pub struct Stage<'a> {
+    pub number: usize,
+    /// One for each step, and one more that has only parents.
+    pub steps: &'a [Step],
+    /// One for each step.
+    pub prices: Vec<Prices<'a>>,
+    /// If an epoch starts here: how the parents are valued anew, and the new value that counts as 0.
+    pub revaluation: Option<(Revaluation, Value)>,
+    pub is_last: bool,
+}
+
+/// What a device tells of a stage.
+pub struct StageResult {
+    /// The states that each step kept.
+    pub counts: Vec<u32>,
+    /// The scouts, or after the last stage the best states, in no set order.
+    pub shown: Vec<State>,
+}
+
+/// A card, or its plain twin.
+pub trait Device {
+    fn start(&mut self, sizes: &Sizes, root: &State) -> Result<(), Failure>;
+
+    fn advance(&mut self, stage: &Stage) -> Result<StageResult, Failure>;
+
+    /// Every move of each state that the last of these stages showed.
+    fn paths(&mut self, stages: &[Range<usize>]) -> Result<Vec<Vec<MoveId>>, Failure>;
+}
+
+impl<'a> Stage<'a> {
+    /// Prices a stage, whose parents these scouts stand for.
+    pub fn new(pass: Pass<'a>, sizes: &'a Sizes, number: usize, mut scouts: Vec<State>) -> Stage<'a> {
+        scouts.sort_unstable_by_key(|state| state.unused);
+        let turns = &sizes.stages[number];
+        let revaluation = pass.revaluation(turns.start).map(|revaluation| {
+            let origin = scouts.iter().map(|state| Value::from(state.value) + revaluation.gain(state)).max();
+            (revaluation, origin.unwrap_or(0))
+        });
+        let (steps, prices) = (&sizes.steps[turns.start..=turns.end], pass.prices(turns.start, turns.len(), &scouts));
+        Stage { number, steps, prices, revaluation, is_last: number + 1 == sizes.stages.len() }
+    }
+}
+
+impl<D: Device> Runner for D {
+    fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<Board>, Failure> {
+        Failure::unless_width_within(pass.width, MOST_GPU_WIDTH)?;
+        let (plan, sizes) = (pass.plan, Sizes::new(pass));
+        if plan.steps.is_empty() {
+            return Ok(Some(plan.board(&[])));
+        }
+        self.start(&sizes, &plan.root)?;
+        let mut scouts = vec![plan.root];
+        for (number, turns) in sizes.stages.iter().enumerate() {
+            let StageResult { counts, shown } = self.advance(&Stage::new(pass, &sizes, number, scouts))?;
+            let mut nodes = vec![0; plan.cells()];
+            for (turn, count) in turns.clone().zip(counts) {
+                nodes[plan.cells() - plan.steps.len() + turn] = count.into();
+            }
+            if sink.progress(&nodes).is_break() {
+                return Ok(None);
+            }
+            scouts = shown;
+        }
+        let best = self.paths(&sizes.stages)?.into_iter().min();
+        let is_sound = |path: &Vec<MoveId>| path.iter().all(|&id| usize::from(id / 4) < plan.cells());
+        let path = best.filter(is_sound).ok_or_else(|| Failure::Gpu("a pass ended with no board".to_owned()))?;
+        Ok(Some(plan.board(&path)))
+    }
+}

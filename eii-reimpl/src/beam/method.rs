@@ -1,0 +1,143 @@
+//! The beam made ready for one puzzle: its plan, its value and what makes its passes.
+
+use std::sync::Arc;
+
+use eii_constants::{BeamLessons, BeamSettings, Constants, ConstantsError, Lesson};
+use eii_format::{Board, Puzzle, verify};
+
+use super::cpu::kernel::Kernel;
+#[cfg(feature = "gpu")]
+use super::gpu::card::Gpu;
+use super::pass::Pass;
+use super::plan::comb;
+use super::plan::steps::{OrderError, Plan};
+use super::plan::tallies::Tallies;
+use super::state::NAT;
+use super::train::learn::{self, Evidence};
+use super::value::noise::Noise;
+use super::value::valuation::{Model, StepTerms};
+use crate::order::{self, Symmetry};
+
+/// Why a beam cannot be made.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BeamError {
+    /// A setting, a lesson or the order is out of range.
+    #[error(transparent)]
+    Constants(#[from] ConstantsError),
+    /// The order is sound, but the beam cannot follow it.
+    #[error(transparent)]
+    Order(#[from] OrderError),
+}
+
+/// What makes a beam's passes.
+#[non_exhaustive]
+pub enum Passes {
+    /// The processor, with the beam's kernel.
+    Streamed,
+    /// A card. Its boards are not those of `Streamed`, but they are the same on every card, and a
+    /// pass reports only its best.
+    #[cfg(feature = "gpu")]
+    OnGpu(Box<Gpu>),
+    /// The processor, finding a card's boards.
+    LikeGpu,
+}
+
+/// The beam, made ready for one puzzle.
+pub struct Beam {
+    /// The inner loops of passes on the processor. All give the same boards.
+    pub kernel: Kernel,
+    /// What makes the passes.
+    pub passes: Passes,
+    /// Besides its best board, a unit reports every one of at least this score.
+    pub keep: Option<u32>,
+    pub(super) settings: BeamSettings,
+    lessons: Vec<Lesson>,
+    pub(super) plan: Plan,
+    terms: Vec<StepTerms>,
+    model: Model,
+}
+
+impl Beam {
+    /// `order` must hold every cell once. Without one, the beam lays its own comb.
+    pub fn new(
+        puzzle: &Puzzle,
+        settings: BeamSettings,
+        lessons: Vec<Lesson>,
+        order: Option<Vec<usize>>,
+    ) -> Result<Beam, BeamError> {
+        constants_of(&settings, &lessons).check()?;
+        let symmetry = || settings.corner.map_or_else(|| comb::best_symmetry(puzzle, settings.teeth), Symmetry);
+        let order = order.unwrap_or_else(|| comb::scaled(puzzle.size(), symmetry(), settings.teeth));
+        let order = order::checked(puzzle.size(), &order)?;
+        let plan = Plan::new(puzzle, Arc::new(Tallies::new(puzzle)), &puzzle.pinned_board(), &order)?;
+        let (terms, model) = (StepTerms::of(&plan), Model::new(&plan, &settings, &lessons));
+        Ok(Beam {
+            kernel: Kernel::fastest(),
+            passes: Passes::Streamed,
+            keep: None,
+            settings,
+            lessons,
+            plan,
+            terms,
+            model,
+        })
+    }
+
+    pub(super) fn pass<'a>(&'a self, noise: &'a Noise, width: usize) -> Pass<'a> {
+        let Beam { plan, terms, settings, model, keep, .. } = self;
+        Pass { plan, terms, settings, model, noise, width: width.max(1), strict: false, keep: *keep }
+    }
+
+    /// The value in nats of a partial board, as far as it follows the beam's order without a gap.
+    /// Only values of one depth compare. `None` unless the board is valid and keeps the pins.
+    pub fn evaluate(&self, board: &Board) -> Option<f64> {
+        let verdict = verify(&self.plan.puzzle, board);
+        let path = (verdict.valid() && verdict.keeps_pins()).then(|| self.plan.path_of(board))?;
+        Some(f64::from(self.model.evaluate(&self.plan, &self.terms, self.settings.first_slip, &path)) / f64::from(NAT))
+    }
+
+    /// About the nodes that a unit makes for each state of its width.
+    pub fn nodes_per_width(&self) -> u64 {
+        let shares = self.plan.steps.iter().map(|step| self.settings.width_share.at(step.depth as f64));
+        (shares.sum::<f64>().ceil() as u64).max(1)
+    }
+
+    /// The lessons that are in its value.
+    pub fn lessons(&self) -> BeamLessons {
+        BeamLessons { lesson: self.lessons.clone(), origin: Default::default() }
+    }
+
+    /// Moves the lessons `step` of the way to what [`observe`](super::BeamEngine::observe) saw under them.
+    pub fn learn(&mut self, evidence: Evidence, step: f64) {
+        self.take(evidence.lessons(&self.model, step, self.plan.cells()));
+    }
+
+    /// Takes the mean of several sets of lessons in place of its own, if there are any.
+    pub fn take_mean(&mut self, sets: &[BeamLessons]) {
+        if !sets.is_empty() {
+            self.take(learn::mean(sets, self.plan.cells()));
+        }
+    }
+
+    fn take(&mut self, lessons: Vec<Lesson>) {
+        self.lessons = lessons;
+        self.model = Model::new(&self.plan, &self.settings, &self.lessons);
+    }
+
+    /// A hash of all that steers the search.
+    pub fn fingerprint(&self) -> String {
+        let file = constants_of(&self.settings, &self.lessons).to_toml();
+        let cells = self.plan.steps.iter().map(|step| step.cell as u8);
+        eii_constants::sha256(&file.bytes().chain(cells).collect::<Vec<_>>())
+    }
+}
+
+/// The tables of a constant file, with no origins.
+fn constants_of(settings: &BeamSettings, lessons: &[Lesson]) -> Constants {
+    Constants {
+        beam: Some(BeamSettings { origin: Default::default(), ..settings.clone() }),
+        beam_lessons: Some(BeamLessons { lesson: lessons.to_vec(), origin: Default::default() }),
+        ..Default::default()
+    }
+}

@@ -1,0 +1,240 @@
+//! The moves of one kind of cell, laid out for the kernels.
+
+use bytemuck::{Pod, Zeroable};
+use eii_format::{GREY, Quad, Side};
+
+use super::tallies::{Label, SideChange, Tallies};
+use crate::beam::state::{MOVE_IDS, MoveId, STAGE, TALLIES};
+use crate::piece_set::PieceSet;
+use crate::simd::{self, LANES, Lane};
+
+/// What lies beyond one side of a cell when its turn comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Beyond {
+    /// A piece that the search has placed.
+    Placed,
+    Pinned(Label),
+    Rim,
+    Empty,
+}
+
+/// A cell's sides in the order that the kernels take them: two *keys*, by whose labels moves are
+/// looked up and which are never empty, then two others, which never face a placed piece.
+pub type Sides = [(Side, Beyond); 4];
+
+/// A move to try and the parent to try it on, packed so that a vector can test and compress them:
+/// from the low bits, the piece's 32-bit word in a [`PieceSet`], the move, whether it slips, the
+/// left shift that makes the piece's bit the sign, and the parent.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Entry(pub u32);
+
+impl Entry {
+    pub const SLIPS: u32 = 1 << 13;
+    pub const PARENT_SHIFT: u32 = 24;
+    /// Shifts every bit out, so it is never usable.
+    const PADDING: Entry = Entry(32 << Entry::SHIFT_AT);
+
+    fn new(id: MoveId) -> Entry {
+        let piece = u32::from(id / 4);
+        Entry((piece / 32) | (u32::from(id) << 3) | ((31 - piece % 32) << Entry::SHIFT_AT))
+    }
+
+    #[inline(always)]
+    pub fn id(self) -> usize {
+        (self.0 >> 3) as usize % MOVE_IDS
+    }
+
+    #[inline(always)]
+    pub fn slips(self) -> bool {
+        self.0 & Entry::SLIPS != 0
+    }
+
+    #[inline(always)]
+    pub fn parent(self) -> usize {
+        (self.0 >> Entry::PARENT_SHIFT) as usize
+    }
+}
+
+impl Lane for Entry {
+    const WORD_AT: i32 = 0;
+    const SHIFT_AT: i32 = 16;
+    const HAS_WILDCARD: bool = false;
+}
+
+pub type Row = simd::Row<Entry>;
+
+fn rows(ids: &[MoveId]) -> Vec<Row> {
+    let row =
+        |ids: &[MoveId]| simd::Row(std::array::from_fn(|at| ids.get(at).map_or(Entry::PADDING, |&id| Entry::new(id))));
+    ids.chunks(LANES).map(row).collect()
+}
+
+/// Where a move's gains in the colour term are looked up, one for each of some sides:
+/// `gains[tally[slot] + offset]`. The offset holds the start of the table for the side's change, and
+/// what the move's earlier sides did to the same tally.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Lookups<const N: usize> {
+    pub offsets: [u16; N],
+    pub slots: [u8; N],
+}
+
+impl<const N: usize> Lookups<N> {
+    pub const NONE: Lookups<N> = Lookups { offsets: [0; N], slots: [0; N] };
+
+    /// The lookups of some sides. `change` holds what earlier sides did to the tallies, and is updated.
+    fn new(
+        tallies: &Tallies,
+        labels: [Label; N],
+        side_changes: [SideChange; N],
+        change: &mut [u16; TALLIES],
+    ) -> Lookups<N> {
+        let slots = labels.map(|label| tallies.slot(label));
+        let offsets = std::array::from_fn(|at| {
+            let (slot, before) = (usize::from(slots[at]), change[usize::from(slots[at])]);
+            change[slot] = before.wrapping_add_signed(if slot == 0 { 0 } else { tallies.shift(side_changes[at]) });
+            tallies.table(side_changes[at]).wrapping_add(before)
+        });
+        Lookups { offsets, slots }
+    }
+}
+
+/// What a move that matches adds to the first half of a state, once its path has moved up a place.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub struct Delta {
+    pub tally: [u16; TALLIES],
+    pub path: [MoveId; STAGE],
+}
+
+pub struct Moves {
+    pub sides: Sides,
+    /// How many of the sides face a piece; they come first.
+    pub neighbours: usize,
+    /// The next five are by `first label * label count + second label`. These are the lookups that all
+    /// moves that match the keys share.
+    pub keys: Vec<Lookups<2>>,
+    /// Those moves; `more_rows` is empty if one row always holds them.
+    pub first_rows: Vec<Row>,
+    pub more_rows: Vec<Vec<Row>>,
+    /// The pieces that have a move without a slip.
+    pub fitting: Vec<PieceSet>,
+    /// Moves that match both keys and slip on one pin; empty if there is no such pin.
+    pub pin_slippers: Vec<Vec<Row>>,
+    /// For each key and label, the moves that show it and slip on no other pin.
+    pub by_one_key: [Vec<Vec<Row>>; 2],
+    /// The pieces that fit the cell's rim, and by piece its turns that do.
+    pub pieces: PieceSet,
+    pub turnings: Box<[([Entry; 4], u8); 256]>,
+    /// Every move that fits the rim.
+    pub ids: Vec<MoveId>,
+    /// What each side does to its colour in a move that matches, and in one that may slip once the
+    /// neighbours' sides are covered.
+    pub matching_changes: [SideChange; 4],
+    pub slipping_changes: [SideChange; 4],
+    /// The rest are by move. A matching move's lookups are those of the sides that are not keys.
+    pub matching_lookups: Box<[Lookups<2>; MOVE_IDS]>,
+    pub slipping_lookups: Box<[Lookups<4>; MOVE_IDS]>,
+    pub labels: Box<[[Label; 4]; MOVE_IDS]>,
+    /// Its mismatches with pins on the two sides that are not keys.
+    pub pin_slips: Box<[u8; MOVE_IDS]>,
+    pub deltas: Box<[Delta; MOVE_IDS]>,
+}
+
+fn side_changes(sides: Sides, tallies: &Tallies, matched: bool) -> [SideChange; 4] {
+    let rim = Quad(Side::ALL.map(|side| if sides.contains(&(side, Beyond::Rim)) { GREY } else { GREY + 1 }));
+    sides.map(|(side, beyond)| match (beyond == Beyond::Empty, tallies.is_inward(rim, side), matched) {
+        (true, true, _) => SideChange::Nothing,
+        (true, false, _) => SideChange::Opened,
+        (false, true, true) => SideChange::MetInward,
+        (false, false, true) => SideChange::Met,
+        (false, true, false) => SideChange::Covered,
+        (false, false, false) => SideChange::Closed,
+    })
+}
+
+impl Moves {
+    /// `pieces` are the unpinned ones, with their numbers.
+    pub fn new(sides: Sides, pieces: &[(usize, Quad)], tallies: &Tallies) -> Moves {
+        let count = tallies.label_count();
+        let [matching_changes, slipping_changes] = [true, false].map(|matched| side_changes(sides, tallies, matched));
+        let key_lookups =
+            |labels, change: &mut _| Lookups::new(tallies, labels, [matching_changes[0], matching_changes[1]], change);
+        let (mut matching_lookups, mut slipping_lookups) =
+            (Box::new([Lookups::NONE; MOVE_IDS]), Box::new([Lookups::NONE; MOVE_IDS]));
+        let (mut pin_slips, mut deltas) = (Box::new([0; MOVE_IDS]), Box::new([Delta::default(); MOVE_IDS]));
+        let (mut ids, mut shown) = (Vec::new(), Box::new([[0; 4]; MOVE_IDS]));
+        for &(piece, listed) in pieces {
+            for turns in 0..4 {
+                let quad = listed.turned(turns);
+                let fits_rim = sides.iter().all(|&(side, beyond)| (quad[side] == GREY) == (beyond == Beyond::Rim));
+                if !fits_rim || listed.turns_to(quad) != Some(turns) {
+                    continue;
+                }
+                let id = piece * 4 + usize::from(turns);
+                let labels @ [first, second, third, fourth] = sides.map(|(side, _)| tallies.label(quad, side));
+                let Delta { tally, path } = &mut deltas[id];
+                path[0] = id as MoveId;
+                key_lookups([first, second], tally);
+                matching_lookups[id] =
+                    Lookups::new(tallies, [third, fourth], [matching_changes[2], matching_changes[3]], tally);
+                slipping_lookups[id] = Lookups::new(tallies, labels, slipping_changes, &mut [0; TALLIES]);
+                let slips_on_pin = |at: &usize| matches!(sides[*at].1, Beyond::Pinned(label) if label != labels[*at]);
+                pin_slips[id] = (2..4).filter(slips_on_pin).count() as u8;
+                shown[id] = labels;
+                ids.push(id as MoveId);
+            }
+        }
+
+        let listed_by = |lists: usize, slips: u8, list_of: &dyn Fn([Label; 4]) -> usize| {
+            let mut lists = vec![Vec::new(); lists];
+            for &id in ids.iter().filter(|&&id| pin_slips[usize::from(id)] == slips) {
+                lists[list_of(shown[usize::from(id)])].push(id);
+            }
+            lists
+        };
+        let key_of = |labels: [Label; 4]| tallies.key(labels[0], labels[1]);
+        let matching = listed_by(count * count, 0, &key_of);
+        let in_rows = |lists: Vec<Vec<MoveId>>| lists.iter().map(|ids| rows(ids)).collect::<Vec<_>>();
+        let has_other_pin = sides[2..].iter().any(|(_, beyond)| matches!(beyond, Beyond::Pinned(_)));
+        let mut moves = Moves {
+            sides,
+            neighbours: sides.iter().filter(|(_, beyond)| *beyond < Beyond::Rim).count(),
+            keys: Vec::new(),
+            first_rows: Vec::new(),
+            fitting: vec![PieceSet::default(); count * count],
+            pin_slippers: if has_other_pin { in_rows(listed_by(count * count, 1, &key_of)) } else { Vec::new() },
+            more_rows: Vec::new(),
+            by_one_key: [0, 1].map(|at| in_rows(listed_by(count, 0, &|labels| labels[at].into()))),
+            pieces: PieceSet::default(),
+            turnings: Box::new([([Entry::PADDING; 4], 0); 256]),
+            ids,
+            matching_changes,
+            slipping_changes,
+            matching_lookups,
+            slipping_lookups,
+            labels: shown,
+            pin_slips,
+            deltas,
+        };
+        for &id in &moves.ids {
+            moves.pieces.insert(usize::from(id / 4));
+            let (entries, count) = &mut moves.turnings[usize::from(id / 4)];
+            entries[usize::from(*count)] = Entry::new(id);
+            *count += 1;
+        }
+        for (key, ids) in matching.iter().enumerate() {
+            let mut rows = rows(ids).into_iter();
+            moves.first_rows.push(rows.next().unwrap_or(simd::Row([Entry::PADDING; LANES])));
+            moves.more_rows.push(rows.collect());
+            // Even where no move matches, the parent's prospects for a slip are judged from these lookups.
+            moves.keys.push(key_lookups([key / count, key % count].map(|label| label as Label), &mut [0; TALLIES]));
+            ids.iter().for_each(|&id| moves.fitting[key].insert(usize::from(id / 4)));
+        }
+        if moves.more_rows.iter().all(Vec::is_empty) {
+            moves.more_rows.clear();
+        }
+        moves
+    }
+}

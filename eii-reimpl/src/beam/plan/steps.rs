@@ -1,0 +1,155 @@
+//! The steps of a pass: which cell each fills, and where a state keeps the colours that it must match.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use eii_format::{Board, MAX_PIECES, Puzzle, Side, verify};
+
+use super::moves::{Beyond, Moves, Sides};
+use super::position::Position;
+use super::tallies::{Label, Tallies};
+use crate::beam::state::{FRONT, MoveId, State};
+use crate::piece_set::PieceSet;
+
+/// Why the beam cannot follow an order.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OrderError {
+    /// The named cell has too many neighbours before it, or after it.
+    #[error("the beam cannot follow this order: at {0} more than two neighbours come before, or more than two after")]
+    Crowded(String),
+    /// More sides are open at the named cell than a state can hold.
+    #[error("the beam cannot follow this order: at {0} more than {most} sides are open", most = FRONT - 1)]
+    Ragged(String),
+}
+
+/// Where a state shows the label that one side of a cell must match: `front[slot] | pinned`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Source {
+    pub slot: u8,
+    pub pinned: Label,
+}
+
+impl Source {
+    #[inline(always)]
+    pub fn label(self, state: &State) -> Label {
+        state.front[usize::from(self.slot)] | self.pinned
+    }
+}
+
+/// The filling of one cell.
+pub struct Step {
+    pub cell: usize,
+    /// The depth that the step would have on a board of 256 cells.
+    pub depth: usize,
+    pub moves: Arc<Moves>,
+    /// What each side must match, in the order of [`Moves::sides`]. Only the keys have slots.
+    pub sources: [Source; 4],
+    /// The slots that take the labels of the two sides that are not keys; 0 for one that is not left open.
+    pub open_slots: [u8; 2],
+}
+
+pub struct Plan {
+    pub tallies: Arc<Tallies>,
+    pub steps: Vec<Step>,
+    pub root: State,
+    pub puzzle: Puzzle,
+    /// The slots that the open sides take.
+    pub front: Front,
+    fixed: Board,
+}
+
+impl Plan {
+    /// The plan that fills the empty cells of `fixed`, a valid board of the puzzle, in that order.
+    pub fn new(puzzle: &Puzzle, tallies: Arc<Tallies>, fixed: &Board, order: &[usize]) -> Result<Plan, OrderError> {
+        let size = puzzle.size();
+        let placed: PieceSet = verify(puzzle, fixed).placements.iter().flatten().map(|at| at.piece).collect();
+        let unused = placed.toggled(&(0..size.cells()).collect());
+        let tally = Position::new(puzzle, &tallies, fixed.clone(), unused).tally;
+        let free: Vec<_> = unused.iter().map(|piece| (piece, puzzle.pieces()[piece])).collect();
+        let order: Vec<_> = order.iter().copied().filter(|&cell| fixed.cells()[cell].is_none()).collect();
+        let mut turn_of = vec![0; size.cells()];
+        order.iter().enumerate().for_each(|(turn, &cell)| turn_of[cell] = turn);
+        let beyond = |cell: usize, side: Side| match size.neighbour(cell, side) {
+            None => Beyond::Rim,
+            Some(next) => match fixed.cells()[next] {
+                Some(quad) => Beyond::Pinned(tallies.label(quad, side.opposite())),
+                None if turn_of[next] < turn_of[cell] => Beyond::Placed,
+                None => Beyond::Empty,
+            },
+        };
+
+        let mut kinds: BTreeMap<Sides, Arc<Moves>> = BTreeMap::new();
+        let mut front = Front(vec![[false; FRONT]; order.len()]);
+        let mut slot_facing = vec![[0u8; 4]; size.cells()];
+        let mut steps = Vec::new();
+        for (turn, &cell) in order.iter().enumerate() {
+            let mut sides = Side::ALL.map(|side| (side, beyond(cell, side)));
+            sides.sort_by_key(|&(_, beyond)| beyond);
+            if sides[1].1 == Beyond::Empty || sides[2].1 == Beyond::Placed {
+                return Err(OrderError::Crowded(size.cell_name(cell)));
+            }
+            let sources = sides.map(|(side, beyond)| match beyond {
+                Beyond::Pinned(pinned) => Source { slot: 0, pinned },
+                _ => Source { slot: slot_facing[cell][side as usize], pinned: 0 },
+            });
+            let mut open_slots = [0; 2];
+            for (slot, (side, beyond)) in open_slots.iter_mut().zip(&sides[2..]) {
+                if let (Beyond::Empty, Some(next)) = (beyond, size.neighbour(cell, *side)) {
+                    *slot = front.take(turn, turn_of[next]).ok_or_else(|| OrderError::Ragged(size.cell_name(cell)))?;
+                    slot_facing[next][side.opposite() as usize] = *slot;
+                }
+            }
+            let moves = kinds.entry(sides).or_insert_with(|| Arc::new(Moves::new(sides, &free, &tallies))).clone();
+            let depth = (size.cells() - order.len() + turn) * MAX_PIECES / size.cells();
+            steps.push(Step { cell, depth, moves, sources, open_slots });
+        }
+        let root = State { unused, tally, ..State::zeroed() };
+        Ok(Plan { tallies, steps, root, puzzle: puzzle.clone(), front, fixed: fixed.clone() })
+    }
+
+    pub fn cells(&self) -> usize {
+        self.puzzle.size().cells()
+    }
+
+    /// The partial board that these moves make, with its counts.
+    pub fn position(&self, path: &[MoveId]) -> Position {
+        let placed = path.iter().map(|&id| usize::from(id / 4)).collect();
+        Position::new(&self.puzzle, &self.tallies, self.board(path), self.root.unused.toggled(&placed))
+    }
+
+    /// The moves that make a board, as far as it follows the steps without a gap.
+    pub fn path_of(&self, board: &Board) -> Vec<MoveId> {
+        let mut unused = self.root.unused;
+        let move_of = |step: &Step| {
+            let quad = board.cells()[step.cell]?;
+            let piece = *self.puzzle.pieces_like(quad).iter().find(|&&piece| unused.contains(piece))?;
+            unused.toggle(piece);
+            Some(4 * piece as MoveId + MoveId::from(self.puzzle.pieces()[piece].turns_to(quad)?))
+        };
+        self.steps.iter().map_while(move_of).collect()
+    }
+
+    /// The board that one move for each step makes.
+    pub fn board(&self, path: &[MoveId]) -> Board {
+        let mut board = self.fixed.clone();
+        for (step, &id) in self.steps.iter().zip(path) {
+            board.set(step.cell, Some(self.puzzle.pieces()[usize::from(id / 4)].turned((id % 4) as u8)));
+        }
+        board
+    }
+}
+
+/// Which slots of the front are in use after each step.
+#[derive(Clone)]
+pub struct Front(Vec<[bool; FRONT]>);
+
+impl Front {
+    /// A slot that step `from` may write and step `to` will read.
+    pub fn take(&mut self, from: usize, to: usize) -> Option<u8> {
+        let span = &mut self.0[from..to];
+        let slot = (1..FRONT).find(|&slot| span.iter().all(|taken| !taken[slot]))?;
+        span.iter_mut().for_each(|taken| taken[slot] = true);
+        Some(slot as u8)
+    }
+}

@@ -1,0 +1,102 @@
+//! The terms of the value put together. A new term is added here, and nowhere else on the processor.
+
+use eii_constants::{BeamSettings, Lesson};
+use eii_format::MAX_PIECES;
+
+use super::colours::{Colours, Theory};
+use super::lesson::{self, EPOCHS, FEATURES, Vector, epoch_of};
+use super::lookahead::{self, Lookahead, Probes};
+use super::slips;
+use super::weights::{self, Weights};
+use crate::beam::plan::steps::Plan;
+use crate::beam::plan::tallies::Tallies;
+use crate::beam::state::{MoveId, State, Value};
+
+/// What states are worth during one epoch.
+pub struct Valuation {
+    /// The lesson that is in the terms.
+    pub lesson: Vector,
+    pub colours: Colours,
+    pub weights: Weights,
+    pub lookahead: Lookahead,
+    pub slip: Value,
+}
+
+/// What the terms need to know of one step of a plan.
+pub struct StepTerms {
+    pub probes: Probes,
+}
+
+impl StepTerms {
+    /// One for each step.
+    pub fn of(plan: &Plan) -> Vec<StepTerms> {
+        lookahead::probes(plan, &mut plan.front.clone()).into_iter().map(|probes| StepTerms { probes }).collect()
+    }
+}
+
+impl Valuation {
+    /// Updates the terms that are taken from a whole state, on the states that a step has just made.
+    /// The other terms are in the price of the move.
+    #[inline(always)]
+    pub fn update(&self, terms: &StepTerms, tallies: &Tallies, first_slip: usize, states: &mut [State]) {
+        self.lookahead.update(&terms.probes, tallies, first_slip, states);
+    }
+}
+
+/// The value of one puzzle at every depth.
+pub struct Model {
+    theory: Theory,
+    /// By epoch.
+    pub valuations: Vec<Valuation>,
+}
+
+impl Model {
+    pub fn new(plan: &Plan, settings: &BeamSettings, lessons: &[Lesson]) -> Model {
+        let tallies = &*plan.tallies;
+        let (theory, guess) = (Theory::new(tallies, settings.unmatched), Weights::guess(&plan.puzzle, tallies));
+        let of_epoch = |(start, end): (usize, usize)| {
+            let (lesson, middle) = (lesson::vector_at(lessons, start), (start + end) as f64 / 2.0);
+            Valuation {
+                colours: Colours::new(tallies, &theory, &lesson),
+                weights: Weights::new(&guess, settings.weight_share.at(middle), &lesson),
+                lookahead: Lookahead::new(tallies, settings, &lesson),
+                slip: slips::price(settings, &lesson, middle),
+                lesson,
+            }
+        };
+        let ends = EPOCHS.into_iter().skip(1).chain([MAX_PIECES]);
+        Model { valuations: EPOCHS.into_iter().zip(ends).map(of_epoch).collect(), theory }
+    }
+
+    /// The valuation of the states that this step makes.
+    fn at(&self, plan: &Plan, step: usize) -> &Valuation {
+        &self.valuations[plan.steps.get(step).map_or(0, |step| epoch_of(step.depth))]
+    }
+
+    /// The value of the partial board that these moves make, worked out from the board itself.
+    /// Without noise, the kernels' values differ from it by one constant for each depth.
+    pub fn evaluate(&self, plan: &Plan, terms: &[StepTerms], first_slip: usize, path: &[MoveId]) -> Value {
+        let (valuation, position) = (self.at(plan, path.len().saturating_sub(1)), plan.position(path));
+        let lookahead =
+            lookahead::pending(terms[..path.len()].iter().map(|terms| &terms.probes)).map(|(start, probe)| {
+                self.at(plan, start).lookahead.evaluate(plan, probe, first_slip, &plan.position(&path[..=start]))
+            });
+        valuation.colours.evaluate(&position)
+            + valuation.weights.evaluate(&plan.tallies, &position)
+            + lookahead.sum::<Value>()
+            - valuation.slip * Value::from(position.slips)
+    }
+
+    /// The mean features of some states that the steps `made` have made. Each state comes with its share.
+    pub fn features(&self, plan: &Plan, made: &[StepTerms], states: &[(&State, f64)]) -> Vector {
+        let (valuation, mut mean) = (self.at(plan, made.len() - 1), [0.0; FEATURES]);
+        let pending: Vec<_> = lookahead::pending(made.iter().map(|terms| &terms.probes)).collect();
+        for &(state, share) in states {
+            weights::add_features(&plan.tallies, state, share, &mut mean);
+            slips::add_features(state, share, &mut mean);
+            pending.iter().for_each(|(_, probe)| valuation.lookahead.add_features(probe, state, share, &mut mean));
+        }
+        self.theory.add_features(states.iter().copied(), &mut mean);
+        mean
+    }
+}

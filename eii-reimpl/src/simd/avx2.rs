@@ -1,0 +1,53 @@
+//! AVX2: eight moves at a time, compressed through a table.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::row::{LANES, Lane, Row, SET_LANES, Simd};
+use crate::piece_set::PieceSet;
+
+/// Proof that the processor has AVX2, BMI2 and POPCNT.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Avx2> {
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt"))
+            .then_some(Avx2(()))
+    }
+}
+
+#[target_feature(enable = "avx2,bmi2,popcnt")]
+fn enabled<R>(code: impl FnOnce() -> R) -> R {
+    code()
+}
+
+impl Simd for Avx2 {
+    #[inline(always)]
+    fn run<R>(self, code: impl FnOnce() -> R) -> R {
+        // SAFETY: an `Avx2` exists only where the features were detected.
+        unsafe { enabled(code) }
+    }
+
+    #[inline(always)]
+    fn matches<L: Lane>(self, row: &Row<L>, pieces: &PieceSet) -> u8 {
+        // SAFETY: as above.
+        unsafe {
+            let lanes: __m256i = cast(row.0);
+            let words = _mm256_permutevar8x32_epi32(cast(*pieces), _mm256_srlv_epi32(lanes, cast([L::WORD_AT; LANES])));
+            let at_top = _mm256_sllv_epi32(words, _mm256_srlv_epi32(lanes, cast([L::SHIFT_AT; LANES])));
+            _mm256_movemask_ps(cast(if L::HAS_WILDCARD { _mm256_or_si256(at_top, lanes) } else { at_top })) as u8
+        }
+    }
+
+    #[inline(always)]
+    fn compress<L: Lane>(self, row: &Row<L>, mask: u8, tag: u32, out: &mut [L; LANES]) {
+        // SAFETY: as above.
+        unsafe {
+            let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(SET_LANES[usize::from(mask)] as i64));
+            *out = cast(_mm256_or_si256(_mm256_permutevar8x32_epi32(cast(row.0), order), cast([tag; LANES])));
+        }
+    }
+}

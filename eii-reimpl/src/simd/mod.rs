@@ -1,0 +1,16 @@
+//! The vector layer of both engines: which moves of a list have an unused piece, and copying those out.
+//!
+//! The operations are the trait [`Simd`], and each instruction set has a thin file. A value of an
+//! instruction set's type exists only on a processor that has it, so its methods are safe to call.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+mod row;
+
+pub use portable::Portable;
+pub use row::{LANES, Lane, Row, Simd};
+#[cfg(target_arch = "x86_64")]
+pub use {avx2::Avx2, avx512::Avx512};

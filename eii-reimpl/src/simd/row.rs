@@ -1,0 +1,53 @@
+//! Rows of packed moves, and what an instruction set must be able to do with them.
+
+use crate::piece_set::PieceSet;
+
+/// The moves in a row.
+pub const LANES: usize = 8;
+
+/// A move packed into 32 bits. Each engine has its own layout, and says here how a vector finds
+/// the move's piece in a [`PieceSet`].
+pub trait Lane: bytemuck::Pod {
+    /// The first of the three bits that name the piece's 32-bit word.
+    const WORD_AT: i32;
+    /// From this bit up, a lane holds the left shift that brings the piece's bit to the top of
+    /// that word. A shift of 32 never matches, so it serves as padding.
+    const SHIFT_AT: i32;
+    /// Whether a lane with its own top bit set matches every set.
+    const HAS_WILDCARD: bool;
+}
+
+/// A part of a list of moves, padded to a whole vector.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(32))]
+pub struct Row<L>(pub [L; LANES]);
+
+pub trait Simd: Copy {
+    /// Runs code with this instruction set enabled, provided that the code is inlined.
+    fn run<R>(self, code: impl FnOnce() -> R) -> R;
+
+    /// One bit for each lane whose piece is in the set.
+    fn matches<L: Lane>(self, row: &Row<L>, pieces: &PieceSet) -> u8;
+
+    /// Copies the lanes of the mask to the front of `out`, each ORed with `tag`. The rest of `out` is junk.
+    fn compress<L: Lane>(self, row: &Row<L>, mask: u8, tag: u32, out: &mut [L; LANES]);
+
+    /// Both steps at once. Returns the number of lanes that were copied.
+    #[inline(always)]
+    fn select<L: Lane>(self, row: &Row<L>, pieces: &PieceSet, tag: u32, out: &mut [L; LANES]) -> usize {
+        let mask = self.matches(row, pieces);
+        self.compress(row, mask, tag, out);
+        mask.count_ones() as usize
+    }
+}
+
+/// For each mask, the numbers of its set lanes, one byte each from the lowest.
+pub(super) static SET_LANES: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut mask = 1usize;
+    while mask < 256 {
+        table[mask] = table[mask & (mask - 1)] << 8 | mask.trailing_zeros() as u64;
+        mask += 1;
+    }
+    table
+};
