@@ -1,19 +1,25 @@
-//! Ctrl-C and SIGTERM, turned into a request to stop.
+//! Signals that would end the process, turned into a request to stop or into an error.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+use eii_hunt::StopHandle;
 
-/// From now on, the signals no longer end the process: the command must poll [`requested`].
-pub fn catch() {
-    // Without a handler the signals end the process, which loses nothing that was reported.
-    let _ = ctrlc::set_handler(|| REQUESTED.store(true, Relaxed));
+/// From now on, Ctrl-C and SIGTERM no longer end the process, but stop the handle.
+pub fn catch() -> StopHandle {
+    let flag = Arc::new(AtomicBool::new(false));
     // ctrlc would catch SIGHUP along with this, and so end a hunt under `nohup` at logout.
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&REQUESTED));
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&flag));
+    let handle = StopHandle::from(flag);
+    let stopper = handle.clone();
+    // Without a handler the signals end the process, which loses nothing that was reported.
+    let _ = ctrlc::set_handler(move || stopper.stop());
+    handle
 }
 
-pub fn requested() -> bool {
-    REQUESTED.load(Relaxed)
+/// Turns a write past `ulimit -f` into an error like a full disk's, where it would end the process.
+pub fn survive_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
 }

@@ -2,20 +2,18 @@
 
 mod bench;
 mod files;
-mod gpu;
 mod hunt;
 mod improve;
 mod input;
 mod interrupt;
 mod legacy;
-mod machine;
 mod manual;
 mod methods;
 mod output;
 mod picture;
+mod progress;
 mod quantity;
 mod research;
-mod run;
 mod serve;
 mod solve;
 
@@ -47,16 +45,38 @@ enum Command {
     Improve(Box<improve::ImproveArgs>),
     /// Time fixed work on each kernel, or compare two settings or builds
     Bench(bench::BenchArgs),
-    #[command(flatten)]
-    Hunt(hunt::Command),
+    /// Bring run folders together: verify every board, drop duplicates and add up the work
+    Merge(hunt::merge::Merge),
+    /// Write one HTML page on a hunt: its best boards, its ladder and the time to the next score
+    Report(hunt::report::Report),
+    /// Write a Slurm job array whose tasks each run one shard of a hunt
+    Slurm(hunt::slurm::Slurm),
     /// Serve a local page: watch a hunt, step through a backtracker, try orders and slips
     Serve(serve::Serve),
-    #[command(flatten)]
-    Files(files::Command),
-    #[command(flatten)]
-    Legacy(legacy::Command),
-    #[command(flatten)]
-    Research(research::Command),
+    /// Score a board, and check its pieces, its rim and its clues
+    Verify(files::verify::Verify),
+    /// Say whether a piece file is sound, and whether it is the official set
+    Check(files::check::Check),
+    /// Write a puzzle or a board in another format
+    Convert(files::convert::Convert),
+    /// Draw a board in the terminal, or as SVG or PNG
+    Show(files::show::Show),
+    /// Make a shuffled puzzle that has a solution
+    Generate(files::generate::Generate),
+    /// List the boards of .eii files, verified; search other result files for boards
+    Decode(legacy::decode::Decode),
+    /// Read Verhaard's constants out of your copy of eii.exe, which is never run
+    Recover(legacy::recover::Recover),
+    /// Make groups of pieces that tile well, for --method eii
+    Anneal(research::anneal::Anneal),
+    /// Find the fill order, slip array and score thresholds that reach a score soonest, or the beam's value
+    Tune(research::tune::Tune),
+    /// Forecast how often a method reaches each score on this machine
+    Estimate(research::estimate::Estimate),
+    /// Run methods or constant files side by side at a fixed budget
+    Study(research::study::Study),
+    /// Count a puzzle's solutions, or estimate the size of the search
+    Count(research::count::Count),
     #[command(flatten)]
     Manual(manual::Command),
 }
@@ -69,10 +89,21 @@ fn run(cli: Cli) -> Result<Answer> {
         Command::Bench(args) => bench::run(&args, output),
         Command::Manual(command) => command.run(Cli::command(), output),
         Command::Serve(serve) => serve.run(output),
-        Command::Hunt(command) => command.run(output),
-        Command::Files(command) => command.run(output),
-        Command::Legacy(command) => command.run(output),
-        Command::Research(command) => command.run(output),
+        Command::Merge(command) => command.run(output),
+        Command::Report(command) => command.run(output),
+        Command::Slurm(command) => command.run(output),
+        Command::Verify(command) => command.run(output),
+        Command::Check(command) => command.run(output),
+        Command::Convert(command) => command.run(output),
+        Command::Show(command) => command.run(output),
+        Command::Generate(command) => command.run(output),
+        Command::Decode(command) => command.run(output),
+        Command::Recover(command) => command.run(output),
+        Command::Anneal(command) => command.run(output),
+        Command::Tune(command) => command.run(output),
+        Command::Estimate(command) => command.run(output),
+        Command::Study(command) => command.run(output),
+        Command::Count(command) => command.run(output),
     }
 }
 
@@ -89,6 +120,7 @@ fn parse() -> Result<Cli> {
 }
 
 fn main() -> ExitCode {
+    interrupt::survive_size_limit();
     match parse().and_then(run) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),

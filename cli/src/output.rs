@@ -2,10 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use eii_format::family::{EXACT_BOARDS, Ladder};
 use eii_format::formats::bucas;
-use eii_format::{Board, Puzzle, Verdict};
+use eii_format::formats::eii::Record;
+use eii_format::{Board, Puzzle, Verdict, VerifiedBoard};
 use serde::Serialize;
 
 /// A command's answer, which becomes the exit status 0 or 1.
@@ -67,6 +70,63 @@ pub fn counted(number: f64) -> String {
     }
 }
 
+/// Two or three figures, which is all that a forecast is good for.
+pub fn rounded(number: f64) -> String {
+    match number {
+        0.0 => "0".to_owned(),
+        100.0..1e6 => format!("{number:.0}"),
+        1.0..100.0 => format!("{number:.1}"),
+        0.01..1.0 => format!("{number:.3}"),
+        _ => format!("{number:.1e}"),
+    }
+}
+
+/// Seconds as a count of the unit that suits them, as in `(3.2, "hours")`.
+pub fn in_time_unit(seconds: f64) -> (f64, &'static str) {
+    let units = [(365.25 * 86_400.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
+    let (length, unit) = units.into_iter().find(|&(length, _)| seconds >= 2.0 * length).unwrap_or((1.0, "seconds"));
+    (seconds / length, unit)
+}
+
+/// Work in the unit that suits it, as in `3.2 core-hours`.
+pub fn core_time(seconds: f64) -> String {
+    match in_time_unit(seconds) {
+        (count, unit) if count < 10.0 => format!("{count:.1} core-{unit}"),
+        (count, unit) => format!("{} core-{unit}", counted(count)),
+    }
+}
+
+/// The line of progress for a new best board.
+pub fn say_best(board: &VerifiedBoard, elapsed: Duration) {
+    say(format_args!("{:>7.1} s  best {}", elapsed.as_secs_f64(), board.verdict().label()));
+}
+
+/// The ladder's top rungs, best first.
+pub fn ladder_table(ladder: &Ladder, rungs: usize) -> String {
+    let mut table = format!("{:>7} {:>9} {:>9}", "score", "boards", "families");
+    let rows = || ladder.iter().rev().take(rungs);
+    for (score, rung) in rows() {
+        let families = format!("{}{}", if rung.approximate { "~" } else { "" }, rung.families);
+        table += &format!("\n{score:>7} {:>9} {families:>9}", rung.boards);
+    }
+    if rows().any(|(_, rung)| rung.approximate) {
+        table += &format!("\n~ approximate: families are exact only among the best {EXACT_BOARDS} boards");
+    }
+    table
+}
+
+/// Problems past this many are left to `--json`.
+const PROBLEMS_SHOWN: usize = 20;
+
+/// A line for each problem, as far as a person will read.
+pub fn problem_lines(problems: &[String]) -> Vec<String> {
+    let mut lines: Vec<_> = problems.iter().take(PROBLEMS_SHOWN).map(|problem| format!("problem: {problem}")).collect();
+    if problems.len() > PROBLEMS_SHOWN {
+        lines.push(format!("and {} more; --json lists all", problems.len() - PROBLEMS_SHOWN));
+    }
+    lines
+}
+
 /// A board, as every JSON result gives it.
 #[derive(Clone, Debug, Serialize)]
 pub struct BoardFields {
@@ -78,6 +138,10 @@ pub struct BoardFields {
 }
 
 impl BoardFields {
+    pub fn of(Record { puzzle, board, .. }: &Record) -> BoardFields {
+        BoardFields::new(puzzle, board.board(), board.verdict())
+    }
+
     pub fn new(puzzle: &Puzzle, board: &Board, verdict: &Verdict) -> BoardFields {
         BoardFields {
             score: verdict.score,

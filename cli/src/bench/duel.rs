@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -30,7 +31,7 @@ pub struct DuelArgs {
     score: u32,
     /// How long both run, on a core each
     #[arg(long, default_value = "5m", value_parser = quantity::duration, requires = "against")]
-    time: std::time::Duration,
+    time: Duration,
     /// This side's seed; the other gets the next
     #[arg(long, value_name = "N", default_value_t = 1, requires = "against")]
     seed: u64,
@@ -67,9 +68,9 @@ fn compare(runs: &[Run; 2], score: u32) -> Comparison {
     Comparison { families, per_core_hour, ratio, error }
 }
 
-fn solve(program: &Path, flags: &str, seed: u64, args: &DuelArgs) -> Result<Run> {
+fn solve(program: &Path, flags: &str, seed: u64, time: Duration, score: u32) -> Result<Run> {
     let folder = tempfile::tempdir().context("cannot make a scratch folder")?;
-    let (time, keep, seed) = (args.time.as_secs_f64().to_string(), args.score.to_string(), seed.to_string());
+    let (time, keep, seed) = (time.as_secs_f64().to_string(), score.to_string(), seed.to_string());
     let mut command = Command::new(program);
     command.args(["solve", "--json", "--threads", "1", "--time", &time, "--keep", &keep, "--seed", &seed]);
     command.args(flags.split_whitespace()).arg("--out").arg(folder.path()).stdin(Stdio::null());
@@ -88,20 +89,13 @@ pub fn run(args: &DuelArgs, against: &str, output: Output) -> Result<Answer> {
     ];
     // A mistake in one side's flags must not show only once the other has run its time.
     for (program, flags, seed) in sides {
-        let blink = DuelArgs {
-            time: std::time::Duration::from_millis(1),
-            against: None,
-            against_program: None,
-            with: String::new(),
-            ..*args
-        };
-        solve(program, flags, seed, &blink)?;
+        solve(program, flags, seed, Duration::from_millis(1), args.score)?;
     }
     // Ctrl-C reaches the runs too; they stop, and what they found so far is compared.
     interrupt::catch();
     let [first, second] = thread::scope(|scope| {
         sides
-            .map(|(program, flags, seed)| scope.spawn(move || solve(program, flags, seed, args)))
+            .map(|(program, flags, seed)| scope.spawn(move || solve(program, flags, seed, args.time, args.score)))
             .map(|side| side.join().expect("a side does not panic"))
     });
     let runs = [first?, second?];

@@ -7,9 +7,8 @@ use clap::Args;
 use eii_format::formats::{Convention, Format, SetReport};
 use serde_json::{Value, json};
 
-use super::problem_lines;
 use crate::input::{ChoiceArgs, Source};
-use crate::output::{Answer, Output};
+use crate::output::{Answer, Output, problem_lines};
 
 /// Up to this many exceptions are named one by one.
 const NAMED: usize = 8;

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 use eii_format::verify;
-use serde::Serialize;
+use serde_json::json;
 
-use super::problem_lines;
 use super::save::{Overwrite, keep_stdout_for_json};
 use crate::input::BoardArgs;
-use crate::output::{self, Answer, BoardFields, Output};
+use crate::output::{self, Answer, BoardFields, Output, problem_lines};
 use crate::picture;
 
 #[derive(Args)]
@@ -37,14 +36,6 @@ pub struct Show {
     /// The side of a cell in a picture, 8 to 256
     #[arg(long, value_name = "PIXELS", default_value_t = 64, value_parser = clap::value_parser!(u32).range(8..=256))]
     cell_size: u32,
-}
-
-#[derive(Serialize)]
-struct Fields {
-    #[serde(flatten)]
-    board: BoardFields,
-    problems: Vec<String>,
-    files: Vec<String>,
 }
 
 impl Show {
@@ -75,10 +66,10 @@ impl Show {
         if files.is_empty() && !output.json {
             output::write_stdout(picture::terminal(&board, &verdict, &options).as_bytes())?;
         }
-        let fields =
-            Fields { board: BoardFields::new(&puzzle, &board, &verdict), problems: verdict.problem_texts(), files };
-        let caption = format!("{}\n{}", verdict.label(), problem_lines(&fields.problems).join("\n"));
-        match fields.files.iter().any(|file| file == "-") {
+        let (mut fields, problems) = (json!(BoardFields::new(&puzzle, &board, &verdict)), verdict.problem_texts());
+        (fields["problems"], fields["files"]) = (json!(problems), json!(files));
+        let caption = format!("{}\n{}", verdict.label(), problem_lines(&problems).join("\n"));
+        match files.iter().any(|file| file == "-") {
             true => output::say(caption.trim_end()),
             false => output.result(&fields, caption)?,
         }

@@ -5,9 +5,8 @@ use clap::Args;
 use eii_format::{PinCheck, PinState, Size, Verdict, clean_score, verify};
 use serde::Serialize;
 
-use super::problem_lines;
 use crate::input::BoardArgs;
-use crate::output::{Answer, BoardFields, Output};
+use crate::output::{Answer, BoardFields, Output, problem_lines};
 
 #[derive(Args)]
 pub struct Verify {

@@ -9,15 +9,12 @@ use eii_format::family::{EXACT_BOARDS, Ladder};
 use eii_format::formats::bucas;
 use eii_format::formats::eii::Record;
 use eii_format::{Puzzle, Verdict};
+use eii_hunt::{Extrapolation, Findings, HuntReader, Ledger};
 use eii_reimpl::backtracking::smoothed_peak;
 
 use super::chart::{self, Axis, Chart};
-use super::forecast::{FEWEST_FAMILIES, Forecast};
-use super::survey::{self, Survey};
-use super::tally::{Tally, UNNAMED};
-use crate::output::counted;
+use crate::output::{core_time, counted};
 use crate::picture::{self, escaped};
-use crate::run::Ledger;
 
 pub const STYLE: &str = include_str!("page.css");
 
@@ -30,20 +27,21 @@ const FIRST_MOMENT: f64 = 0.05;
 
 /// What there is to show of a hunt that has a board.
 pub struct View<'a> {
-    survey: &'a Survey,
+    findings: &'a Findings,
+    problems: Vec<String>,
     pub(super) puzzle: &'a Puzzle,
     pub(super) work: &'a Ledger,
     pub(super) best: &'a Record,
     pub(super) ladder: Ladder,
-    pub(super) forecast: Option<Forecast>,
+    pub(super) extrapolation: Option<Extrapolation>,
 }
 
 impl<'a> View<'a> {
-    pub fn of(survey: &'a Survey) -> Option<View<'a>> {
-        let ((puzzle, work), (best, _)) = (survey.hunt.as_ref()?, survey.tally.collection.best()?);
-        let ladder = survey.tally.collection.ladder();
-        let forecast = Forecast::new(&ladder, work.core_seconds()).filter(|_| has_next(best.board.verdict()));
-        Some(View { survey, puzzle, work, best, ladder, forecast })
+    pub fn of(reader: &'a HuntReader) -> Option<View<'a>> {
+        let (findings, work) = reader.hunt()?;
+        let (best, ladder) = (findings.collection.best()?, findings.collection.ladder());
+        let extrapolation = Extrapolation::new(&ladder, work.core_seconds()).filter(|_| has_next(best.board.verdict()));
+        Some(View { findings, problems: reader.problems(), puzzle: &best.puzzle, work, best, ladder, extrapolation })
     }
 
     /// The parts of the page, in order.
@@ -57,12 +55,11 @@ impl<'a> View<'a> {
             card("ladder", "The ladder", self.ladder()),
             card("progress", "Score over time", self.progress()),
             card("depths", "The depth curve", self.depths()),
-            card("forecast", "The next score", self.outlook()),
+            card("forecast", "The next score", self.next_score()),
             card("finders", "Who found what", self.finders()),
         ];
-        let problems = survey::in_words(&self.survey.problems);
-        if !problems.is_empty() {
-            let items = problems.iter().take(MOST_ROWS).map(|problem| format!("<li>{}</li>", escaped(problem)));
+        if !self.problems.is_empty() {
+            let items = self.problems.iter().take(MOST_ROWS).map(|problem| format!("<li>{}</li>", escaped(problem)));
             sections.push(card("problems", "Left out", format!("<ul>{}</ul>", items.collect::<String>())));
         }
         sections
@@ -83,7 +80,7 @@ impl<'a> View<'a> {
         let families: u64 = self.ladder.values().map(|rung| rung.families).sum();
         let mark = if self.ladder.values().any(|rung| rung.approximate) { "~" } else { "" };
         let figures = [
-            ("boards", counted(self.survey.tally.collection.len() as f64)),
+            ("boards", counted(self.findings.collection.count() as f64)),
             ("families", format!("{mark}{}", counted(families as f64))),
             ("nodes", counted(work.nodes() as f64)),
             ("work", core_time(work.core_seconds())),
@@ -108,7 +105,7 @@ impl<'a> View<'a> {
                 escaped(&notes.join(", "))
             )
         };
-        format!("<div class='gallery'>{}</div>", self.survey.tally.leaders.iter().map(figure).collect::<String>())
+        format!("<div class='gallery'>{}</div>", self.findings.leaders.iter().map(figure).collect::<String>())
     }
 
     fn ladder(&self) -> String {
@@ -138,7 +135,7 @@ impl<'a> View<'a> {
 
     fn progress(&self) -> String {
         let mut records: Vec<(u32, SystemTime)> = Vec::new();
-        for (&score, &time) in self.survey.tally.first_found.iter().rev() {
+        for (&score, &time) in self.findings.first_found.iter().rev() {
             if records.last().is_none_or(|&(_, later)| time < later) {
                 records.push((score, time));
             }
@@ -160,19 +157,14 @@ impl<'a> View<'a> {
     }
 
     fn depths(&self) -> String {
-        let mut by_method: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
-        for stint in self.work.stints.values().filter(|stint| stint.nodes > 0) {
-            let total = by_method.entry(&stint.method).or_default();
-            total.resize(total.len().max(stint.nodes_by_depth.len()), 0);
-            total.iter_mut().zip(&stint.nodes_by_depth).for_each(|(sum, &nodes)| *sum = sum.saturating_add(nodes));
-        }
+        let by_method = self.work.nodes_by_method();
         if by_method.is_empty() {
             return "<p class='note'>No work is on record.</p>".to_owned();
         }
         let row = self.puzzle.size().width();
-        let name = |(&method, nodes): (&&str, &Vec<u64>)| match method {
-            "beam" | crate::gpu::METHOD => method.to_owned(),
-            _ => format!("{method}, peak at {}", smoothed_peak(nodes, row)),
+        let name = |(&method, nodes): (&&str, &Vec<u64>)| match eii_hunt::has_depth_peak(method) {
+            false => method.to_owned(),
+            true => format!("{method}, peak at {}", smoothed_peak(nodes, row)),
         };
         let names: Vec<_> = by_method.iter().map(name).collect();
         let curves = names.iter().zip(by_method.values()).map(|(name, nodes)| (name.as_str(), nodes.as_slice()));
@@ -181,14 +173,17 @@ impl<'a> View<'a> {
                a beam's curve only shows its width.</p>"
     }
 
-    fn outlook(&self) -> String {
-        let Some(Forecast { score, core_seconds, range, factor, families, from, at_least }) = self.forecast else {
+    fn next_score(&self) -> String {
+        let Some(Extrapolation { score, core_seconds, range, factor, families, from, at_least, .. }) =
+            self.extrapolation
+        else {
             return match self.best.board.verdict() {
                 verdict if verdict.is_solution() => "<p>The puzzle is solved.</p>".to_owned(),
                 verdict if !has_next(verdict) => "<p>Boards with holes have no ladder to extrapolate.</p>".to_owned(),
                 _ => format!(
                     "<p>Too early to say. An extrapolation needs a record of the work, and \
-                     {FEWEST_FAMILIES} families near the best score.</p>"
+                     {} families near the best score.</p>",
+                    Extrapolation::FEWEST_FAMILIES
                 ),
             };
         };
@@ -205,10 +200,10 @@ impl<'a> View<'a> {
     }
 
     fn finders(&self) -> String {
-        let Tally { credits, .. } = &self.survey.tally;
+        let credits = &self.findings.credits;
         let mut work: BTreeMap<&str, f64> = credits.keys().map(|name| (name.as_str(), 0.0)).collect();
         for stint in self.work.stints.values() {
-            *work.entry(stint.finder.as_deref().unwrap_or(UNNAMED)).or_default() += stint.core_seconds;
+            *work.entry(stint.finder.as_deref().unwrap_or(Findings::UNNAMED)).or_default() += stint.core_seconds;
         }
         let mut work = Vec::from_iter(work);
         work.sort_by_key(|&(name, _)| Reverse(credits.get(name).map(|credit| (credit.best, credit.boards))));
@@ -227,14 +222,4 @@ fn has_next(best: &Verdict) -> bool {
 
 fn date(time: SystemTime) -> String {
     humantime::format_rfc3339_seconds(time).to_string().replace('T', " ").replace('Z', " UTC")
-}
-
-/// Work in the unit that suits it, as in `3.2 core-hours`.
-pub fn core_time(seconds: f64) -> String {
-    let units = [(365.25 * 86_400.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
-    let (length, unit) = units.into_iter().find(|&(length, _)| seconds >= 2.0 * length).unwrap_or((1.0, "seconds"));
-    match seconds / length {
-        count if count < 10.0 => format!("{count:.1} core-{unit}"),
-        count => format!("{} core-{unit}", counted(count)),
-    }
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
+use eii_hunt::HuntReader;
 use serde_json::json;
 
 use super::page::{STYLE, View};
-use super::survey::{self, Survey};
 use crate::files::save::{Overwrite, keep_stdout_for_json};
 use crate::output::{self, Answer, BoardFields, Output};
 use crate::picture::escaped;
@@ -38,11 +38,11 @@ impl Report {
         let is_update = is_report(&out);
         self.overwrite.allows(Some(&out).filter(|_| !is_update))?;
 
-        let mut survey = Survey::new(vec![self.folder.clone()]);
-        survey.refresh()?;
-        let problems = survey::in_words(&survey.problems);
+        let mut reader = HuntReader::new(vec![self.folder.clone()]);
+        reader.refresh()?;
+        let problems = reader.problems();
         problems.iter().for_each(output::warn);
-        let Some(view) = View::of(&survey) else {
+        let Some(view) = View::of(&reader) else {
             let text = format!("{} holds no sound board, so there is nothing to report.", self.folder.display());
             output.result(&json!({"file": null, "best": null, "problems": problems}), text)?;
             return Ok(Answer::No);
@@ -55,12 +55,12 @@ impl Report {
         if out != Path::new("-") {
             let fields = json!({
                 "file": out.display().to_string(),
-                "best": BoardFields::new(view.puzzle, best.board(), best.verdict()),
+                "best": BoardFields::of(view.best),
                 "ladder": view.ladder,
                 "nodes": view.work.nodes(),
                 "seconds": view.work.seconds(),
                 "core_seconds": view.work.core_seconds(),
-                "extrapolation": view.forecast,
+                "extrapolation": view.extrapolation,
                 "problems": problems,
             });
             output.result(&fields, format_args!("Best: {}\nReport: {}", best.verdict().label(), out.display()))?;

@@ -6,12 +6,13 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, FromArgMatches, value_parser};
+use eii_hunt::{Shard, Solver};
 use serde_json::json;
 
 use crate::files::save::Overwrite;
 use crate::output::{Answer, Output};
-use crate::solve::{self, Shard, SolveArgs};
-use crate::{quantity, run};
+use crate::quantity;
+use crate::solve::SolveArgs;
 
 const SCRIPT: &str = "hunt.sbatch";
 
@@ -45,8 +46,8 @@ pub struct Slurm {
 impl Slurm {
     pub fn run(self, output: Output) -> Result<Answer> {
         ensure!(self.memory_per_core >= 64 << 20, "--memory-per-core must be at least 64M");
-        let given_seed = self.solve_args()?.seed;
-        let (seed, path) = (given_seed.unwrap_or_else(run::random_seed), self.out.join(SCRIPT));
+        let given_seed = self.solver()?.seed;
+        let (seed, path) = (given_seed.map_or_else(eii_hunt::random_seed, Ok)?, self.out.join(SCRIPT));
         self.overwrite.allows(Some(&path).filter(|path| path.exists()))?;
         let script = self.script(given_seed.is_none().then_some(seed))?;
         fs::create_dir_all(&self.out).with_context(|| format!("cannot make the folder {}", self.out.display()))?;
@@ -60,8 +61,8 @@ impl Slurm {
         Ok(Answer::Yes)
     }
 
-    /// A mistake shows now, and not in a thousand logs after a night in the queue.
-    fn solve_args(&self) -> Result<SolveArgs> {
+    /// Checks the flags for `eii solve`, so that a mistake shows now and not after a night in the queue.
+    fn solver(&self) -> Result<Solver> {
         let command = SolveArgs::augment_args(clap::Command::new("solve").no_binary_name(true).disable_help_flag(true));
         let matches = command.try_get_matches_from(&self.solve).map_err(|error| {
             let text = error.render().to_string();
@@ -72,9 +73,9 @@ impl Slurm {
             ensure!(!is_given, "--{flag} cannot come after --, as the script decides that for each task");
         }
         ensure!(self.solve.iter().all(|word| word != "-"), "a task has no standard input; name a file in place of -");
-        let args = SolveArgs::from_arg_matches(&matches)?;
-        solve::check(&args)?;
-        Ok(args)
+        let solver = SolveArgs::from_arg_matches(&matches)?.solver()?;
+        solver.check()?;
+        Ok(solver)
     }
 
     fn script(&self, seed: Option<u64>) -> Result<String> {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use eii_format::formats::{Choices, PuzzleFile};
-use eii_format::official::{self, Clues};
+use eii_format::official;
 use eii_format::{Board, Puzzle};
 
 pub use choices::{ChoiceArgs, format_parser};
@@ -31,14 +31,13 @@ impl PuzzleArgs {
     /// The puzzle in the user's own numbering. The official set has its five clues, unless the
     /// file or a flag says otherwise.
     pub fn load(&self) -> Result<Puzzle> {
-        let choices = self.choices.choices();
-        match &self.puzzle {
-            Some(path) => {
-                let file = Source::open(path, &choices)?.puzzle()?;
-                self.pins.apply(&file, Clues::Five, &Choices { format: None, ..choices })
-            }
-            None => self.pins.apply(&official::puzzle(Clues::None).into(), Clues::Five, &choices),
-        }
+        self.pins.load(self.puzzle.as_deref(), &self.choices.choices())
+    }
+
+    /// The puzzle in the numbering of the constant files.
+    pub fn load_in_official_order(&self) -> Result<Puzzle> {
+        let puzzle = self.load()?;
+        Ok(official::in_official_order(&puzzle).unwrap_or(puzzle))
     }
 }
 

@@ -1,6 +1,6 @@
 //! `--clues`, `--pin` and `--from`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
 use clap::{Args, ValueEnum};
@@ -8,7 +8,7 @@ use eii_format::formats::{Choices, PuzzleFile, pin_board, turned_clues};
 use eii_format::official::{self, Clues};
 use eii_format::{Board, Pin, Puzzle, clean_score};
 
-use super::Source;
+use super::source::Source;
 use crate::output;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -32,6 +32,12 @@ pub struct PinArgs {
 }
 
 impl PinArgs {
+    /// The puzzle of a file, or else the official one, under these flags.
+    pub fn load(&self, path: Option<&Path>, choices: &Choices) -> Result<Puzzle> {
+        let Some(path) = path else { return self.apply(&official::puzzle(Clues::None).into(), Clues::Five, choices) };
+        self.apply(&Source::open(path, choices)?.puzzle()?, Clues::Five, &Choices { format: None, ..choices.clone() })
+    }
+
     /// The puzzle under these flags. An official set with no pins gets the `usual` clues.
     pub fn apply(&self, file: &PuzzleFile, usual: Clues, choices: &Choices) -> Result<Puzzle> {
         let own = &file.puzzle;

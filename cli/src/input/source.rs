@@ -9,7 +9,7 @@ use eii_format::formats::eii::{self, Record};
 use eii_format::formats::{Choices, Document, FormatError, PuzzleFile, Warnings, text};
 use eii_format::{Board, Puzzle};
 
-use crate::{output, run};
+use crate::output;
 
 pub const MAX_TEXT_BYTES: u64 = 4 << 20;
 /// The results of a long hunt outgrow any other file.
@@ -60,7 +60,7 @@ fn reporting<T>(name: &str, read: impl FnOnce(&mut Warnings) -> Result<T, Format
 
 fn best_in_folder(folder: &Path) -> Result<Record> {
     let mut best: Option<Record> = None;
-    for path in run::board_files(folder)? {
+    for path in eii_hunt::board_files(folder)? {
         let warn = |problem: &dyn std::fmt::Display| output::warn(format_args!("{}: {problem}", path.display()));
         let text = read_text_or_results(&path)?;
         let records = eii::read(&text).map_err(|error| warn(&error)).into_iter().flatten();

@@ -13,12 +13,12 @@ use eii_format::formats::eii::{self, HeaderError, Notes, Record};
 use eii_format::formats::{self, Document, Format, text};
 use eii_format::official::{self, Clues};
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::files::save::Overwrite;
 use crate::input::{MAX_TEXT_BYTES, format_parser, read_within};
 use crate::output::{self, Answer, BoardFields, Output};
-use crate::{picture, run};
+use crate::picture;
 
 const MAX_FOREIGN_BYTES: u64 = 64 << 20;
 const MAX_OWN_BYTES: u64 = 1 << 30;
@@ -81,14 +81,6 @@ struct Listed<'a> {
     text: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Fields<'a> {
-    boards: Vec<Listed<'a>>,
-    problems: &'a [String],
-    unread: &'a [Unread],
-    pictures: Vec<String>,
-}
-
 impl Decode {
     pub fn run(self, output: Output) -> Result<Answer> {
         let mut contents = Contents::default();
@@ -99,8 +91,9 @@ impl Decode {
         problems.iter().for_each(output::warn);
         let pictures = self.save_pictures(boards)?;
         if output.json {
-            let boards = boards.iter().map(|found| self.listed(found)).collect::<Result<_>>()?;
-            output.result(&Fields { boards, problems, unread, pictures }, "")?;
+            let boards = boards.iter().map(|found| self.listed(found)).collect::<Result<Vec<_>>>()?;
+            output
+                .result(&json!({"boards": boards, "problems": problems, "unread": unread, "pictures": pictures}), "")?;
         } else {
             self.print(&contents)?;
         }
@@ -111,7 +104,7 @@ impl Decode {
         let Record { puzzle, board, origin } = &found.record;
         let written = self.to.map(|format| formats::write(format, puzzle, Some(board.board()), origin)).transpose()?;
         Ok(Listed {
-            board: BoardFields::new(puzzle, board.board(), board.verdict()),
+            board: BoardFields::of(&found.record),
             file: &found.file,
             origin: origin.notes().map(|(key, value)| (key.to_owned(), value.into())).collect(),
             layout: found.foreign.as_ref().map_or("eii-boards", |(layout, _)| layout),
@@ -198,12 +191,8 @@ impl Contents {
     fn read(&mut self, path: &Path) -> Result<()> {
         let file = path.display().to_string();
         let is_own = |bytes: &[u8]| own_text(&bytes[..bytes.len().min(4096)]).is_some();
-        let bytes =
-            read_within(
-                path,
-                MAX_FOREIGN_BYTES,
-                |start| if is_own(start) { MAX_OWN_BYTES } else { MAX_FOREIGN_BYTES },
-            )?;
+        let limit_for = |start: &[u8]| if is_own(start) { MAX_OWN_BYTES } else { MAX_FOREIGN_BYTES };
+        let bytes = read_within(path, MAX_FOREIGN_BYTES, limit_for)?;
         let Some(text) = is_own(&bytes).then(|| own_text(&bytes)).flatten() else {
             self.search(file, &bytes);
             return Ok(());
@@ -266,7 +255,7 @@ fn files_named(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             files.push(path.clone());
             continue;
         }
-        let mut inside = run::board_files(path)?;
+        let mut inside = eii_hunt::board_files(path)?;
         ensure!(!inside.is_empty(), "{} holds no .eii file", path.display());
         files.append(&mut inside);
     }

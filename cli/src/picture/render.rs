@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use eii_format::{Board, Verdict};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
-use super::Options;
+use super::marks::Options;
 use super::patterns::Point;
 use super::scene::Scene;
 

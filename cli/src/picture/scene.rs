@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use eii_format::{Board, Colour, Side, Size, Verdict};
 
 use super::glyphs::lettering;
+use super::marks::{Options, clashes, kept_cells, piece_number};
 use super::patterns::{HALF, Point, Rgb, pattern};
-use super::{Options, clashes, kept_cells, piece_number};
 
 const CELL: i32 = 2 * HALF;
 const MARGIN: i32 = 60;

@@ -3,8 +3,8 @@
 use console::{Style, Term};
 use eii_format::{Board, Quad, Side, Verdict};
 
+use super::marks::{Options, clashes, kept_cells, piece_number};
 use super::patterns::{Rgb, pattern};
-use super::{Options, clashes, kept_cells, piece_number};
 
 const CELL_WIDTH: usize = 5;
 const LABEL_WIDTH: usize = 3;

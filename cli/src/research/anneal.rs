@@ -6,15 +6,15 @@ use std::fmt::Write;
 use anyhow::{Context, Error, Result};
 use clap::{Args, ValueEnum, value_parser};
 use eii_constants::{Constants, Groups, Origin};
-use eii_reimpl::backtracking::{Annealed, Annealer, Block, Schedule, TilingCounter};
+use eii_hunt::parallel_map;
+use eii_reimpl::backtracking::{Annealed, Annealer, Backtracker, Block, Schedule, TilingCounter};
 use serde_json::json;
 
 use super::constant_file::ConstantFile;
-use super::parallel::{Threads, progress_bar};
 use crate::input::PuzzleArgs;
-use crate::methods::MethodFiles;
+use crate::methods::{MethodFiles, Threads};
 use crate::output::{Answer, Output};
-use crate::quantity;
+use crate::{progress, quantity};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum BlockFlag {
@@ -62,11 +62,13 @@ pub struct Anneal {
 impl Anneal {
     pub fn run(self, output: Output) -> Result<Answer> {
         self.file.check()?;
-        let puzzle = super::load_puzzle(&self.puzzle)?;
+        let (puzzle, options) = (self.puzzle.load_in_official_order()?, self.files.options()?);
+        let (constants, threads) = (options.constants_for(&puzzle)?.constants, self.threads.threads);
         if self.rate {
-            let groups = self.files.constants(&puzzle)?.constants.groups.context("the constants have no groups")?;
+            let groups = constants.groups.context("the constants have no groups")?;
             let (groups, counter) = (groups.from_zero(), TilingCounter::new(&puzzle));
-            let rated = self.threads.map(groups.len(), |at| Annealed::rated(groups[at].clone(), &counter));
+            let rated =
+                parallel_map(threads, groups.len(), |at| anyhow::Ok(Annealed::rated(groups[at].clone(), &counter)))?;
             output.result(&fields(&rated), table(&rated))?;
             return Ok(Answer::Yes);
         }
@@ -78,17 +80,17 @@ impl Anneal {
         let size = self.size.unwrap_or(
             (puzzle.pieces().len() - puzzle.pins().len()).div_ceil(2).max(puzzle.pieces().len() * 150 / 256),
         );
-        let eii = self.files.backtracker("eii", &puzzle)?.method;
+        let eii = Backtracker::new(&puzzle, &options.variant("eii")?.choices, &constants).context("eii")?;
         let schedule = Schedule { size, edges: self.edges, swaps: self.swaps, block };
         let annealer =
             Annealer::new(&puzzle, eii.path().context("eii has a fixed path")?, schedule).map_err(Error::msg)?;
         let runs = self.runs.map_or(3 * usize::from(self.groups), usize::from);
-        let bar = progress_bar("annealing", runs as u64);
-        let mut annealed = self.threads.map(runs, |run| {
+        let bar = progress::bar("annealing", runs as u64);
+        let mut annealed = parallel_map(threads, runs, |run| {
             let annealed = annealer.anneal(self.seed, run as u64);
             bar.inc(1);
-            annealed
-        });
+            anyhow::Ok(annealed)
+        })?;
         drop(bar);
         annealed.sort_by_key(|it| (Reverse(it.count(block)), it.group.good.clone()));
         annealed.dedup();

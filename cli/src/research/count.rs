@@ -7,13 +7,13 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use eii_format::Puzzle;
-use eii_reimpl::backtracking::{self, Backtracker, Choices, Counter, Expectation, Path, expectation};
+use eii_reimpl::backtracking::{self, Backtracker, Choices, Counter, Expectation, Path};
 use serde_json::json;
 
-use super::parallel::{Threads, progress_bar};
 use crate::input::PuzzleArgs;
-use crate::methods::MethodFiles;
+use crate::methods::{MethodFiles, Threads};
 use crate::output::{Answer, Output};
+use crate::progress;
 
 /// The common logarithm of the most nodes that a count may be expected to take: decades of one core.
 const MOST_LOG10_NODES: f64 = 17.0;
@@ -36,10 +36,10 @@ pub struct Count {
 
 impl Count {
     pub fn run(self, output: Output) -> Result<Answer> {
-        let puzzle = super::load_puzzle(&self.puzzle)?;
-        let constants = self.files.constants(&puzzle)?;
+        let (puzzle, options) = (self.puzzle.load_in_official_order()?, self.files.options()?);
+        let constants = options.constants_for(&puzzle)?;
         let choices = match &self.method {
-            Some(name) => self.files.variant(name)?.choices,
+            Some(name) => options.variant(name)?.choices,
             None if constants.file_of("fill_order").is_some() => {
                 Choices { path: Path::Constants, ..Choices::default() }
             }
@@ -48,11 +48,11 @@ impl Count {
         let method = Backtracker::new(&puzzle, &choices, &constants.constants)?;
         if self.estimate {
             let path = method.path().context("the theory needs a fixed path, and this method chooses its own")?;
-            print_expectation(&puzzle, &expectation(&puzzle, path), output)?;
+            print_expectation(&puzzle, &Expectation::new(&puzzle, path)?, output)?;
             return Ok(Answer::Yes);
         }
         let scan = Path::short_scan(puzzle.size()).cells(puzzle.size()).unwrap_or_default();
-        let expected = expectation(&puzzle, method.path().unwrap_or(&scan)).log10_nodes;
+        let expected = Expectation::new(&puzzle, method.path().unwrap_or(&scan))?.log10_nodes;
         ensure!(
             expected <= MOST_LOG10_NODES,
             "this count would take about {} nodes, and the limit is 1e{MOST_LOG10_NODES}; --estimate gives the expected solutions",
@@ -62,17 +62,17 @@ impl Count {
         let start = Instant::now();
         let counter = Counter::new(&puzzle, &choices, &constants.constants)?;
         let (bar, nodes, solutions) =
-            (progress_bar("counting", counter.parts() as u64), AtomicU64::new(0), AtomicU64::new(0));
+            (progress::bar("counting", counter.parts() as u64), AtomicU64::new(0), AtomicU64::new(0));
         let progress = |made| {
             let nodes = nodes.fetch_add(made, Relaxed) + made;
             bar.set_message(format!("{} solutions, {:.2e} nodes,", solutions.load(Relaxed), nodes as f64));
         };
-        let parts = self.threads.map(counter.parts(), |part| {
+        let parts = eii_hunt::parallel_map(self.threads.threads, counter.parts(), |part| {
             let count = counter.count(part, &mut &progress);
             solutions.fetch_add(count.solutions, Relaxed);
             bar.inc(1);
-            count
-        });
+            anyhow::Ok(count)
+        })?;
         bar.finish_and_clear();
         let backtracking::Count { solutions, nodes } =
             parts.into_iter().fold(Default::default(), |sum, part| sum + part);

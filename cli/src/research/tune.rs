@@ -1,24 +1,16 @@
-//! `eii tune`: the order, slip array and thresholds for a target score, as a constant file.
+//! `eii tune`: a backtracker's order, slip array and thresholds, or the beam's lessons, as a constant file.
 
 use std::fmt::Write;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::{Args, value_parser};
-use eii_reimpl::backtracking::{Candidate, Pilot, Tuner};
-use serde_json::json;
+use eii_hunt::{Gain, Tuning};
 
-use super::beam::AVERAGED_ROUNDS;
 use super::constant_file::ConstantFile;
-use super::estimate::rounded;
-use super::measure::Measuring;
-use super::parallel::progress_bar;
+use super::measuring::Measuring;
 use crate::input::PuzzleArgs;
-use crate::methods::{self, MethodFiles};
-use crate::output::{self, Answer, Output};
-
-/// Past this many slips a board is no longer rare enough to need tuning.
-const MOST_SLIPS: u32 = 40;
-const PILOT_RUNS: u64 = 7;
+use crate::output::{self, Answer, Output, rounded};
+use crate::progress;
 
 #[derive(Args)]
 pub struct Tune {
@@ -50,10 +42,8 @@ pub struct Tune {
     #[arg(long, value_name = "N", default_value_t = 35, requires = "thresholds")]
     good_weight: u16,
     /// Refine the beam's lessons in --constants by this many steady rounds, 16 to 1000
-    #[arg(long, value_name = "ROUNDS", value_parser = value_parser!(u16).range(AVERAGED_ROUNDS as i64..=1000))]
+    #[arg(long, value_name = "ROUNDS", value_parser = value_parser!(u16).range(16..=1000))]
     refine: Option<u16>,
-    #[command(flatten)]
-    files: MethodFiles,
     #[command(flatten)]
     measuring: Measuring,
     #[command(flatten)]
@@ -63,58 +53,40 @@ pub struct Tune {
 impl Tune {
     pub fn run(self, output: Output) -> Result<Answer> {
         self.file.check()?;
-        let puzzle = super::load_puzzle(&self.puzzle)?;
-        if self.method == "beam" {
-            return super::beam::tune(&puzzle, self.refine, &self.files, &self.measuring, &self.file, output);
-        }
-        ensure!(self.refine.is_none(), "--refine is for --method beam");
-        let (size, target) = (puzzle.size(), self.target.context("name the score to tune for with --target")?);
-        let targets = size.max_score().saturating_sub(MOST_SLIPS)..=size.max_score();
-        ensure!(targets.contains(&target), "--target must be from {} to {}", targets.start(), targets.end());
-        let usual = size.height() / 4;
-        let teeth = match &self.teeth {
-            _ if self.keep_order => Vec::new(),
-            Some(teeth) => teeth.clone(),
-            None => (usual.saturating_sub(1).max(1)..=(usual + 1).min(size.height())).collect(),
-        };
-        ensure!(teeth.iter().all(|&teeth| teeth <= size.height()), "--teeth can be at most {}", size.height());
-        let (variant, sourced) = (self.files.variant(&self.method)?, self.files.constants(&puzzle)?);
-        methods::prepare(&variant, &puzzle, &sourced)?.notes.iter().for_each(output::say);
-
-        let pilot = self.thresholds.then(|| Pilot {
-            population: self.population as usize,
-            growth: 1.0 + f64::from(self.growth) / 100.0,
-            good_weight: self.good_weight,
-            runs: PILOT_RUNS,
-            seed: self.measuring.seed,
-        });
-        let tuner = Tuner { puzzle: &puzzle, choices: &variant.choices, target, teeth: &teeth, pilot };
-        let mut bar = None;
-        let piloted = |done| {
-            bar.get_or_insert_with(|| progress_bar("pilot runs", PILOT_RUNS)).set_position(done);
-            bar.take_if(|_| done == PILOT_RUNS);
-        };
-        let candidates =
-            tuner.tune(&sourced.constants, |method| Ok(self.measuring.run(method)?.measurement), piloted)?;
-
-        let mut report =
-            format!("Forecast boards of {target} or more in 1e9 nodes\norder       array given  best array\n");
-        for (nth, it) in candidates.iter().enumerate() {
-            let order = it.teeth.map_or("as given".to_owned(), |teeth| format!("teeth of {teeth}"));
-            let chosen = if nth == 0 { "  chosen" } else { "" };
-            let _ = writeln!(
-                report,
-                "{order:11} {:>11} {:>11}{chosen}",
-                rounded(it.rate_before * 1e9),
-                rounded(it.rate * 1e9)
-            );
-        }
-        let opens = |it: &Candidate| it.tables.slip_array.clone().unwrap_or_default().opening_depths();
-        let _ = write!(report, "Slips open at {:?}", opens(&candidates[0]));
-        let order = |it: &Candidate| json!({"teeth": it.teeth, "opens": opens(it), "boards_per_node_before": it.rate_before, "boards_per_node": it.rate});
-        let orders: Vec<_> = candidates.iter().map(order).collect();
-        let fields = json!({"target": target, "orders": orders, "fits_by_depth": candidates[0].chain.fits()});
-        self.file.deliver(candidates[0].tables.clone(), &puzzle, fields, &report, output)?;
+        let solver = self.measuring.solver(&self.puzzle, self.method)?;
+        let mut tuning = Tuning::default();
+        (tuning.target, tuning.refine) = (self.target, self.refine);
+        tuning.teeth = if self.keep_order { Some(Vec::new()) } else { self.teeth };
+        tuning.pilot_population = self.thresholds.then_some(self.population);
+        (tuning.growth, tuning.good_weight) = (self.growth, self.good_weight);
+        let tuned = solver.tune(&tuning, progress::show())?;
+        let (fields, report) = (serde_json::to_value(&tuned.gain)?, report(&tuned.gain)?);
+        self.file.deliver(tuned.tables, &solver.puzzle, fields, &report, output)?;
         Ok(Answer::Yes)
+    }
+}
+
+fn report(gain: &Gain) -> Result<String> {
+    match gain {
+        Gain::Lessons { rounds, units, width, mean_before, mean_after, .. } => {
+            if mean_after <= mean_before {
+                output::warn("these lessons did not help; a larger --nodes may");
+            }
+            Ok(format!(
+                "Learned the beam's lessons in {rounds} rounds of {units} units, up to a width of {width}.\n\
+                 The mean score of as many other units went from {mean_before:.2} to {mean_after:.2}."
+            ))
+        }
+        Gain::Orders { target, orders, .. } => {
+            let mut text =
+                format!("Forecast boards of {target} or more in 1e9 nodes\norder       array given  best array\n");
+            for (nth, it) in orders.iter().enumerate() {
+                let order = it.teeth.map_or("as given".to_owned(), |teeth| format!("teeth of {teeth}"));
+                let [before, after] = [it.boards_per_node_before, it.boards_per_node].map(|rate| rounded(rate * 1e9));
+                writeln!(text, "{order:11} {before:>11} {after:>11}{}", if nth == 0 { "  chosen" } else { "" })?;
+            }
+            Ok(format!("{text}Slips open at {:?}", orders[0].opens))
+        }
+        _ => Ok(serde_json::to_string_pretty(gain)?),
     }
 }

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use eii_hunt::StopHandle;
 use serde_json::json;
 use tokio::net::TcpListener;
 
@@ -30,21 +31,21 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, output: Output) -> Result<Answer> {
-        interrupt::catch();
+        let stop = interrupt::catch();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let served = runtime.block_on(self.serve(output));
+        let served = runtime.block_on(self.serve(output, stop));
         runtime.shutdown_background();
         served.map(|()| Answer::Yes)
     }
 
-    async fn serve(self, output: Output) -> Result<()> {
+    async fn serve(self, output: Output, stop: StopHandle) -> Result<()> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).await;
         let listener =
             listener.with_context(|| format!("cannot listen on port {}; choose another with --port", self.port))?;
         let url = format!("http://{}/", listener.local_addr()?);
         output.result(&json!({ "url": url }), format_args!("Open {url} in a browser. Ctrl-C stops the server."))?;
         tokio::spawn(axum::serve(listener, routes::router(self.folder)).into_future());
-        while !interrupt::requested() {
+        while !stop.is_stopped() {
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
         Ok(())

@@ -9,12 +9,12 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router, middleware};
+use eii_hunt::HuntReader;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use super::{guard, race, setup, steps};
-use crate::hunt::Survey;
 use crate::hunt::page::{self, View};
 
 const MOST_BODY_BYTES: usize = 16 << 10;
@@ -35,8 +35,8 @@ const FILES: [(&str, &str, &str); 11] = [
 ];
 
 pub fn router(folder: PathBuf) -> Router {
-    let survey = Arc::new(Mutex::new(Survey::new(vec![folder.clone()])));
-    let watch = move || in_turn(survey, move |survey| watch(survey, &folder));
+    let reader = Arc::new(Mutex::new(HuntReader::new(vec![folder.clone()])));
+    let watch = move || in_turn(reader, move |reader| watch(reader, &folder));
     // Searches take turns, so the page never has more than one core.
     let core = Arc::new(Mutex::new(()));
     let router = Router::new()
@@ -74,11 +74,11 @@ async fn in_turn<S: Send + 'static>(
     }
 }
 
-fn watch(survey: &mut Survey, folder: &std::path::Path) -> Result<Value> {
+fn watch(reader: &mut HuntReader, folder: &std::path::Path) -> Result<Value> {
     let mut sections = Vec::new();
     if folder.exists() {
-        survey.refresh()?;
-        sections = View::of(survey).map(|view| view.sections()).unwrap_or_default();
+        reader.refresh()?;
+        sections = View::of(reader).map(|view| view.sections()).unwrap_or_default();
     }
     Ok(json!({ "folder": folder.display().to_string(), "sections": sections }))
 }

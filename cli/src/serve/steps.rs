@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use eii_constants::Constants;
 use eii_format::{Board, verify};
-use eii_reimpl::backtracking::{Backtracker, Choices, Event, Path};
+use eii_reimpl::backtracking::{Backtracker, Choices, Path, TraceStep};
 use eii_reimpl::search::Unit;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -29,8 +29,8 @@ pub fn record(request: Request) -> Result<Value> {
     let (mut board, mut steps, mut solved) = (Board::empty(puzzle.size()), Vec::new(), false);
     for event in method.events(&Unit { seed: 0, index: 0, width: 0, nodes: MOST_NODES }) {
         let (cell, quad) = match event {
-            Event::Place { cell, quad, .. } => (cell, quad),
-            Event::Lift { cell } => (cell, None),
+            TraceStep::Place { cell, quad, .. } => (cell, quad),
+            TraceStep::Lift { cell } => (cell, None),
         };
         board.set(cell, quad);
         let verdict = verify(&puzzle, &board);

@@ -1,55 +1,79 @@
-//! The flags of `eii solve`, as typed.
+//! The flags of `eii solve`, and the `Solver` that they describe.
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use clap::Args;
-use clap::builder::RangedU64ValueParser;
+use eii_hunt::{Shard, Solver};
+use eii_reimpl::beam::Kernel;
 
-use super::method::MethodFlags;
-use super::schedule::Shard;
 use crate::input::PuzzleArgs;
+use crate::methods::{CardChoice, MethodFiles, Threads};
 use crate::quantity::{self, TimeLimit};
 
 #[derive(Args, Clone, Debug)]
 pub struct SolveArgs {
     #[command(flatten)]
-    pub puzzle: PuzzleArgs,
+    puzzle: PuzzleArgs,
+    /// beam, gpu-beam, eii, clean, flawless, blackwood, or any other backtracker of `eii study --list`
+    #[arg(long, value_name = "NAME", default_value = "beam")]
+    method: String,
     #[command(flatten)]
-    pub method: MethodFlags,
+    files: MethodFiles,
+    /// The beam's inner loops: portable, avx2 or avx512; all give the same boards [default: the fastest here]
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<Kernel>,
+    #[command(flatten)]
+    card: CardChoice,
     /// How long to search: 60s, 10m, 2h or forever [default: 60s, or no limit with --nodes or --unit]
     #[arg(long, value_parser = quantity::time_limit)]
-    pub time: Option<TimeLimit>,
+    time: Option<TimeLimit>,
     /// Stop after about this many nodes; the same seed then gives the same boards anywhere
     #[arg(long, value_name = "N", value_parser = quantity::count)]
-    pub nodes: Option<u64>,
+    nodes: Option<u64>,
     /// Stop at a board of this score (of this many pieces, for methods that leave holes)
     #[arg(long, value_name = "SCORE")]
-    pub target: Option<u32>,
-    /// [default: all cores]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=4096))]
-    pub threads: Option<usize>,
+    target: Option<u32>,
+    #[command(flatten)]
+    threads: Threads,
     /// [default: that of the folder's last run with these flags, or a random one]
     #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
+    seed: Option<u64>,
     /// Run only this unit of the seed, to reproduce a board
     #[arg(long, value_name = "N", conflicts_with = "shard")]
-    pub unit: Option<u64>,
+    unit: Option<u64>,
     /// The states that the beam keeps at each depth [default: as the budget allows]
     #[arg(long, value_name = "N", value_parser = quantity::count)]
-    pub width: Option<u64>,
+    width: Option<u64>,
     /// The most memory for the beams [default: 1.5G for up to 10 minutes, else half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = quantity::bytes)]
-    pub memory: Option<u64>,
+    memory: Option<u64>,
     /// The run folder; a second run goes on where the first stopped
     #[arg(long, value_name = "DIR", default_value = "eii-run")]
-    pub out: PathBuf,
+    out: PathBuf,
     /// Save every board at least this good, as --target counts [default: those within 2 of the best]
     #[arg(long, value_name = "SCORE")]
-    pub keep: Option<u32>,
+    keep: Option<u32>,
     /// Run share I of a hunt that N machines split, such as 2/5
     #[arg(long, value_name = "I/N")]
-    pub shard: Option<Shard>,
+    shard: Option<Shard>,
     /// A name to record with each board
     #[arg(long, value_name = "NAME")]
-    pub finder: Option<String>,
+    finder: Option<String>,
+}
+
+impl SolveArgs {
+    pub fn solver(&self) -> Result<Solver> {
+        let mut solver = Solver::new(self.puzzle.load()?);
+        solver.options = self.files.options()?;
+        (solver.options.method, solver.options.gpu) = (self.method.clone(), self.card.gpu.clone());
+        (solver.options.kernel, solver.options.keep) = (self.kernel, self.keep);
+        let is_finite = self.nodes.is_some() || self.unit.is_some();
+        solver.time = self.time.map_or(solver.time.filter(|_| !is_finite), |limit| limit.0);
+        (solver.nodes, solver.target, solver.threads) = (self.nodes, self.target, self.threads.threads);
+        (solver.seed, solver.unit, solver.shard) = (self.seed, self.unit, self.shard);
+        (solver.width, solver.memory) = (self.width, self.memory);
+        (solver.finder, solver.folder) = (self.finder.clone(), Some(self.out.clone()));
+        Ok(solver)
+    }
 }

@@ -3,12 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
+use eii_hunt::{Collection, Event, Solver, Start};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::dashboard::DepthCurve;
-use super::workers::Shared;
-use crate::output::{self, counted};
-use crate::run::{Collection, ladder_table};
+use crate::output::{self, counted, ladder_table};
 
 const PANEL_EVERY: Duration = Duration::from_millis(100);
 const BAR_STEPS: u64 = 1000;
@@ -17,47 +16,57 @@ const BAR_STEPS: u64 = 1000;
 const FIRST_LINE: Duration = Duration::from_secs(10);
 const RAREST_LINE: Duration = Duration::from_secs(3600);
 
-pub struct Display {
+pub struct Display<'a> {
+    solver: &'a Solver,
     panel: Option<ProgressBar>,
-    /// The board's width, for the methods that have a depth curve worth showing.
-    curve_row: Option<usize>,
-    best: Option<String>,
     next_status: Duration,
     /// The ladder as last counted, the boards that it counted, and when it may be counted again.
     ladder: (String, usize, Instant),
 }
 
-impl Display {
-    pub fn new(curve_row: Option<usize>, collection: &Collection) -> Display {
+impl Display<'_> {
+    pub fn new(solver: &Solver) -> Display<'_> {
         let panel = io::stderr().is_terminal().then(|| ProgressBar::new(BAR_STEPS)).filter(|panel| !panel.is_hidden());
         if let (Some(panel), Ok(style)) = (&panel, ProgressStyle::with_template("{bar:24.cyan/blue} {msg}")) {
             panel.set_style(style);
         }
         let next_status = if panel.is_some() { Duration::ZERO } else { FIRST_LINE };
-        Display {
-            panel,
-            curve_row,
-            best: best_label(collection),
-            next_status,
-            ladder: (String::new(), 0, Instant::now()),
+        Display { solver, panel, next_status, ladder: (String::new(), 0, Instant::now()) }
+    }
+
+    pub fn show(&mut self, event: Event) {
+        match event {
+            Event::Started(start) => self.introduce(start),
+            Event::Best { board, elapsed, .. } if self.panel.is_none() => output::say_best(board, elapsed),
+            Event::Status { elapsed, nodes_by_depth, boards, .. } => self.update(elapsed, nodes_by_depth, boards),
+            Event::Warning(warning) => output::warn(warning),
+            _ => {}
         }
     }
 
-    /// Shows the state of the run. Every board of the collection must be on the disk.
-    pub fn update(&mut self, collection: &Collection, shared: &Shared) {
-        let (elapsed, best) = (shared.began.elapsed(), best_label(collection));
-        if let (None, Some(label)) = (&self.panel, best.as_ref().filter(|_| best != self.best)) {
-            output::say(format_args!("{:>7.1} s  best {label}", elapsed.as_secs_f64()));
+    fn introduce(&self, Start { seed, threads, gpu, notes, units_done, has_moved, .. }: &Start) {
+        let Solver { puzzle, options, folder, .. } = self.solver;
+        let (name, size, method) = (puzzle.name(), puzzle.size(), &options.method);
+        let pins = format!("{} pin{}", puzzle.pins().len(), if puzzle.pins().len() == 1 { "" } else { "s" });
+        output::say(format_args!("{name} {size} with {pins}: {method}, seed {seed}, threads {threads}"));
+        gpu.iter().for_each(|card| output::say(format_args!("  gpu: {card}")));
+        notes.iter().for_each(|note| output::say(format_args!("  {note}")));
+        if let Some(folder) = folder.as_ref().filter(|_| *units_done > 0) {
+            output::say(format_args!("Going on after {units_done} units in {}", folder.display()));
         }
-        self.best = best;
+        if *has_moved {
+            output::say("  begun in another place; if it still runs there, give this copy its own --seed");
+        }
+    }
+
+    fn update(&mut self, elapsed: Duration, nodes_by_depth: &[u64], collection: &Collection) {
         if elapsed < self.next_status {
             return;
         }
-        let nodes_by_depth = shared.nodes_by_depth().clone();
         let nodes: u64 = nodes_by_depth.iter().sum();
         let pace =
             format!("{} nodes, {}/s", counted(nodes as f64), counted(nodes as f64 / elapsed.as_secs_f64().max(1e-3)));
-        let curve = self.curve_row.and_then(|row| DepthCurve::new(&nodes_by_depth, row));
+        let curve = DepthCurve::new(self.solver, nodes_by_depth);
         let Some(panel) = &self.panel else {
             let peak = curve.map_or(String::new(), |curve| format!(", peak at depth {}", curve.peak));
             output::say(format_args!("{:>7.1} s  {pace}{peak}", elapsed.as_secs_f64()));
@@ -66,39 +75,31 @@ impl Display {
         };
         self.next_status = elapsed + PANEL_EVERY;
 
-        if collection.len() != self.ladder.1 && Instant::now() >= self.ladder.2 {
+        if collection.count() != self.ladder.1 && Instant::now() >= self.ladder.2 {
             let began = Instant::now();
             let table = ladder_table(&collection.ladder(), 4);
             // Counting the families of many boards is slow, and must not take a core from the search.
-            self.ladder = (table, collection.len(), Instant::now() + began.elapsed() * 50);
+            self.ladder = (table, collection.count(), Instant::now() + began.elapsed() * 50);
         }
-        let (time_budget, node_budget) = {
-            let schedule = shared.schedule();
-            (schedule.time_budget, schedule.node_budget)
-        };
-        let by_time = time_budget.map(|budget| elapsed.div_duration_f64(budget));
+        let by_time = self.solver.time.map(|budget| elapsed.div_duration_f64(budget));
         let done =
-            by_time.into_iter().chain(node_budget.map(|budget| nodes as f64 / budget as f64)).fold(0.0, f64::max);
+            by_time.into_iter().chain(self.solver.nodes.map(|budget| nodes as f64 / budget as f64)).fold(0.0, f64::max);
         let clock = |time: Duration| humantime::format_duration(Duration::from_secs(time.as_secs()));
         let time = match Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 / done - 1.0).max(0.0)) {
             Ok(left) if done > 0.0 => format!("{} left", clock(left)),
             _ => format!("{} so far", clock(elapsed)),
         };
-        let best = self.best.as_deref().unwrap_or("none yet");
+        let best = collection.best().map_or("none yet".to_owned(), |best| best.board.verdict().label());
         let curve = curve.map_or(String::new(), |curve| format!("\n{curve}"));
         panel.set_message(format!("{time}, {pace}\nbest {best}\n{}{curve}", self.ladder.0));
         panel.set_position((done * BAR_STEPS as f64) as u64);
     }
 }
 
-impl Drop for Display {
+impl Drop for Display<'_> {
     fn drop(&mut self) {
         if let Some(panel) = &self.panel {
             panel.finish_and_clear();
         }
     }
-}
-
-fn best_label(collection: &Collection) -> Option<String> {
-    collection.best().map(|(record, _)| record.board.verdict().label())
 }

@@ -78,3 +78,14 @@ fn a_width_past_the_card_or_the_memory_is_refused_before_a_folder_is_made() {
     }
     assert!(!scratch.path("eii-run").exists());
 }
+
+#[test]
+fn it_is_forecast_and_timed_but_tuned_as_the_other_beam() {
+    let scratch = Scratch::new();
+    let forecast =
+        scratch.eii("estimate --method gpu-beam --gpu none --width 20 --nodes 1 --json").with_status(0).json();
+    assert_eq!((&forecast["method"], &forecast["units"]), (&"gpu-beam".into(), &8.into()));
+    let bench = scratch.eii("bench --method gpu-beam --gpu none --width 20 --units 1 --json").with_status(0).json();
+    assert_eq!(bench["kernels"][0]["kernel"], "gpu-beam");
+    assert!(scratch.eii("tune --method gpu-beam").with_status(2).stderr.contains("tune --method beam"));
+}

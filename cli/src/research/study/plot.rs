@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::table::Row;
+use crate::picture::escaped;
 
 const ROW_HEIGHT: usize = 20;
 const TOP: usize = 40;
@@ -12,14 +13,14 @@ const LETTER_WIDTH: usize = 8;
 /// Paul Tol's bright colours, which stay apart for the colour-blind.
 const COLOURS: [&str; 6] = ["#4477aa", "#ee6677", "#228833", "#aa3377", "#66ccee", "#ccbb44"];
 
-/// Names need no escaping: the registry allows only letters, digits, `-` and `_`.
+/// Families need no escaping, as the registry allows only letters, digits, `-` and `_` in them.
 pub fn svg(rows: &[Row], budget: &str) -> String {
     let least = rows.iter().map(|row| row.score.least).reduce(f64::min).unwrap_or(0.0);
     let most = rows.iter().map(|row| row.score.most).fold(least + 1.0, f64::max);
     let step = [1.0, 2.0, 5.0, 10.0, 20.0].into_iter().find(|step| (most - least) / step <= 10.0).unwrap_or(50.0);
     let (first, last) = ((least / step).floor(), (most / step).ceil());
-    let longest = |name: fn(&Row) -> &String| rows.iter().map(|row| name(row).len()).max().unwrap_or(0) * LETTER_WIDTH;
-    let left = (longest(|row| &row.family) + longest(|row| &row.variant) + 30) as f64;
+    let longest = |name: fn(&Row) -> String| rows.iter().map(|row| name(row).len()).max().unwrap_or(0) * LETTER_WIDTH;
+    let left = (longest(|row| row.family.clone()) + longest(Row::name) + 30) as f64;
     let x = |score: f64| left + PLOT_WIDTH * (score / step - first) / (last - first);
     let (width, bottom) = (left + PLOT_WIDTH + 60.0, TOP + ROW_HEIGHT * rows.len());
 
@@ -39,7 +40,13 @@ pub fn svg(rows: &[Row], budget: &str) -> String {
         let _ = writeln!(svg, "<text x='8' y='{}' fill='{colour}'>{}</text>", y + 4, family[0].family);
         for row in family {
             let (worst, mean, best) = (x(row.score.least), x(row.score.mean), x(row.score.most));
-            let _ = writeln!(svg, "<text x='{}' y='{}' text-anchor='end'>{}</text>", left - 10.0, y + 4, row.variant);
+            let _ = writeln!(
+                svg,
+                "<text x='{}' y='{}' text-anchor='end'>{}</text>",
+                left - 10.0,
+                y + 4,
+                escaped(&row.name())
+            );
             let _ = writeln!(svg, "<path d='M{worst:.1} {y}H{best:.1}' stroke='{colour}' stroke-width='2'/>");
             let _ = writeln!(svg, "<circle cx='{mean:.1}' cy='{y}' r='4' fill='{colour}'/>");
             let _ = writeln!(svg, "<text x='{:.1}' y='{}' fill='#555'>{:.1}</text>", best + 8.0, y + 4, row.score.mean);

@@ -1,11 +1,9 @@
-//! The runs of each variant, summed up.
+//! A study's table: the mean and the spread of each contender's runs, with its notes.
 
 use std::fmt::Write;
 
-use eii_reimpl::backtracking::Variant;
+use eii_hunt::{Contender, StudyRun};
 use serde::Serialize;
-
-use super::results::Run;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Spread {
@@ -17,8 +15,8 @@ pub struct Spread {
 }
 
 impl Spread {
-    fn of(runs: &[&Run], value: impl Fn(&Run) -> f64) -> Spread {
-        let values = || runs.iter().map(|run| value(run));
+    fn of(runs: &[StudyRun], value: impl Fn(&StudyRun) -> f64) -> Spread {
+        let values = || runs.iter().map(&value);
         let mean = values().sum::<f64>() / runs.len() as f64;
         let squares: f64 = values().map(|value| (value - mean).powi(2)).sum();
         Spread {
@@ -33,7 +31,10 @@ impl Spread {
 #[derive(Debug, Serialize)]
 pub struct Row {
     pub variant: String,
+    /// The file of `--compare` that the row ran with.
+    pub compared: Option<String>,
     pub family: String,
+    pub notes: Vec<String>,
     pub runs: usize,
     pub score: Spread,
     pub clues: Spread,
@@ -44,27 +45,33 @@ pub struct Row {
     pub nodes_per_second: Spread,
 }
 
-/// A row for each variant that has a run, family by family.
-pub fn rows(variants: &[&Variant], runs: &[&Run]) -> Vec<Row> {
-    let mut variants = variants.to_vec();
-    let families: Vec<&str> = variants.iter().map(|variant| variant.family.as_str()).collect();
-    variants.sort_by_key(|variant| families.iter().position(|&family| family == variant.family));
-    let row = |variant: &Variant| {
-        let runs: Vec<&Run> = runs.iter().copied().filter(|run| run.key.variant == variant.name).collect();
+impl Row {
+    pub fn name(&self) -> String {
+        self.compared.iter().fold(self.variant.clone(), |name, file| format!("{name} + {file}"))
+    }
+}
+
+/// A row for each contender that has a run, family by family.
+pub fn rows(contenders: &[Contender]) -> Vec<Row> {
+    let mut sorted = Vec::from_iter(contenders);
+    sorted.sort_by_key(|contender| contenders.iter().position(|other| other.family == contender.family));
+    let row = |Contender { method, family, compared, notes, runs, .. }: &Contender| {
         (!runs.is_empty()).then(|| Row {
-            variant: variant.name.clone(),
-            family: variant.family.clone(),
+            variant: method.clone(),
+            compared: compared.clone(),
+            family: family.clone(),
+            notes: notes.clone(),
             runs: runs.len(),
-            score: Spread::of(&runs, |run| f64::from(run.score)),
-            clues: Spread::of(&runs, |run| run.clues as f64),
-            greatest_depth: Spread::of(&runs, |run| run.greatest_depth as f64),
-            final_depth: Spread::of(&runs, |run| run.final_depth as f64),
-            breaks: Spread::of(&runs, |run| f64::from(run.breaks)),
-            backtracks: Spread::of(&runs, |run| run.backtracks as f64),
-            nodes_per_second: Spread::of(&runs, |run| run.nodes_per_second),
+            score: Spread::of(runs, |run| f64::from(run.score)),
+            clues: Spread::of(runs, |run| run.clues as f64),
+            greatest_depth: Spread::of(runs, |run| run.greatest_depth as f64),
+            final_depth: Spread::of(runs, |run| run.final_depth as f64),
+            breaks: Spread::of(runs, |run| f64::from(run.breaks)),
+            backtracks: Spread::of(runs, |run| run.backtracks as f64),
+            nodes_per_second: Spread::of(runs, |run| run.nodes_per_second),
         })
     };
-    variants.into_iter().filter_map(row).collect()
+    sorted.into_iter().filter_map(row).collect()
 }
 
 /// One table for each family, as node rates do not compare across families.
@@ -80,7 +87,7 @@ pub fn markdown(rows: &[Row], budget: &str) -> String {
         let mut lines = vec![HEADS.map(str::to_owned)];
         lines.extend(family.iter().map(|row| {
             [
-                row.variant.clone(),
+                row.name().replace('|', "\\|"),
                 row.runs.to_string(),
                 format!("{:.1} ± {:.1}", row.score.mean, row.score.deviation),
                 format!("{}-{}", row.score.least, row.score.most),
@@ -98,6 +105,11 @@ pub fn markdown(rows: &[Row], budget: &str) -> String {
         for line in lines {
             let cells: Vec<String> = line.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
             let _ = writeln!(text, "| {} |", cells.join(" | "));
+        }
+        let notes = family.iter().flat_map(|row| row.notes.iter().map(|note| format!("- {}: {note}\n", row.name())));
+        let notes: String = notes.collect();
+        if !notes.is_empty() {
+            text += &format!("\nNotes:\n\n{notes}");
         }
     }
     text

@@ -132,3 +132,16 @@ fn thresholds_that_nothing_meets_are_eased() {
     let (run, _) = solve(&scratch, "puzzle.json --method eii --constants strict.toml --nodes 1M");
     assert_eq!(run["best"]["score"], 24);
 }
+
+#[test]
+fn a_backtracker_is_timed_by_nodes_and_improves_no_board() {
+    let scratch = Scratch::new();
+    let bench = |units: u32| scratch.eii(&format!("bench --method row-major --nodes 5k --units {units} --json")).json();
+    assert_eq!(bench(2)["nodes"], 10_000);
+    assert_eq!(bench(2)["signature"], bench(2)["signature"]);
+    assert_ne!(bench(2)["signature"], bench(1)["signature"]);
+    assert_refused(&scratch, "bench --method eii --width 5", "--width is for the beam");
+    assert_refused(&scratch, "bench --nodes 5", "sized by --width");
+    scratch.eii("solve --seed 1 --unit 0 --width 2").with_status(0);
+    assert_refused(&scratch, "improve eii-run --method eii", "eii cannot search a part of a board again");
+}

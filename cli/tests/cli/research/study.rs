@@ -71,3 +71,35 @@ fn a_study_leaves_other_files_alone() {
     assert_refused(&scratch, "study --methods nonesuch", "there is no backtracker");
     assert_eq!(read_to_string(scratch.path("table.md")).unwrap(), "mine");
 }
+
+#[test]
+fn a_beam_in_a_study_finds_what_solve_finds() {
+    let scratch = Scratch::new();
+    let line = "study --clues five --methods beam,gpu-beam,eii --gpu none --nodes 50k --threads 1 --json";
+    let rows = scratch.eii(line).with_status(0).json()["variants"].clone();
+    assert_eq!([0, 1, 2].map(|at| rows[at]["variant"].as_str().unwrap()), ["beam", "gpu-beam", "eii"]);
+    let solved = scratch.eii("solve --seed 1 --nodes 50k --json").with_status(0).json();
+    let runs = runs(&scratch);
+    assert_eq!([&runs[0]["url"], &runs[0]["nodes"]], [&solved["best"]["url"], &solved["nodes"]]);
+    assert_eq!(runs[0]["breaks"], 480 - runs[0]["score"].as_u64().unwrap());
+}
+
+#[test]
+fn compared_files_get_rows_and_what_was_adapted_is_told() {
+    let scratch = Scratch::new();
+    let cells = Vec::from_iter(0..256);
+    scratch.write("rows.toml", format!("version = 1\n[fill_order]\ncells = {cells:?}\n"));
+    scratch.write("a&b.toml", "version = 1\n[beam]\nlookahead = 0.5\n");
+    let line = "study --clues five --methods eii --compare rows.toml --compare a&b.toml --nodes 1k";
+    let text = scratch.eii(line).with_status(0).stdout;
+    for note in ["- eii + rows.toml: score_thresholds: made for another", "beam: in a&b.toml, but not used by eii"] {
+        assert!(text.contains(note), "{text}");
+        assert!(read_to_string(scratch.path("eii-study/table.md")).unwrap().contains(note));
+    }
+    assert!(read_to_string(scratch.path("eii-study/plot.svg")).unwrap().contains("eii + a&#38;b.toml"));
+    assert_eq!(runs(&scratch).len(), 2, "a file that is not read needs no run of its own");
+    let report = scratch.eii(&format!("{line} --json")).with_status(0).json();
+    assert_eq!((&report["complete"], &report["variants"][1]["compared"]), (&true.into(), &"rows.toml".into()));
+    assert!(report["variants"][1]["notes"].to_string().contains("made for another order"));
+    assert!(!report["variants"][0]["notes"].to_string().contains("made for another order"));
+}

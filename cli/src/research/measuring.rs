@@ -1,0 +1,32 @@
+//! The flags of the measuring runs of `eii estimate` and `eii tune`.
+
+use anyhow::Result;
+use clap::Args;
+use eii_hunt::Solver;
+
+use crate::input::PuzzleArgs;
+use crate::methods::{MethodFiles, Threads};
+use crate::quantity;
+
+#[derive(Args)]
+pub struct Measuring {
+    #[command(flatten)]
+    files: MethodFiles,
+    /// The nodes of a measuring run
+    #[arg(long, value_name = "N", default_value = "1000000000", value_parser = quantity::count)]
+    nodes: u64,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Measuring {
+    pub fn solver(&self, puzzle: &PuzzleArgs, method: String) -> Result<Solver> {
+        let mut solver = Solver::new(puzzle.load_in_official_order()?);
+        solver.options = self.files.options()?;
+        solver.options.method = method;
+        (solver.nodes, solver.seed, solver.threads) = (Some(self.nodes), Some(self.seed), self.threads.threads);
+        Ok(solver)
+    }
+}

@@ -1,0 +1,108 @@
+//! Merging many run folders into one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use eii_format::Puzzle;
+use eii_format::formats::eii::Record;
+
+use super::findings::Findings;
+use super::parts::{self, Part, Problems};
+use crate::error::Result;
+use crate::store::{BoardFile, Ledger, RunFolder, board_files};
+
+/// This much text is gathered before it is written and synced.
+const BATCH_BYTES: usize = 16 << 20;
+
+/// The result of [`merge`].
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Merged {
+    /// All boards that the merged folder now holds.
+    pub findings: Findings,
+    /// All its work. It is `None` if there was no sound board, in which case nothing was written.
+    pub ledger: Option<Ledger>,
+    /// The boards that were new to the folder.
+    pub added: u64,
+    /// The boards that it had already.
+    pub duplicates: u64,
+    /// A line for each source of which something was left out.
+    pub problems: Vec<String>,
+}
+
+struct Merger {
+    folder: RunFolder,
+    merged: Merged,
+    unsaved: String,
+}
+
+/// Verifies the boards of run folders, of folders that hold them, or of `.eii` files, and adds the
+/// new ones and the work to the folder `out`. What is amiss in `out` itself goes to `warn`.
+pub fn merge(sources: &[PathBuf], out: &Path, mut warn: impl FnMut(&str)) -> Result<Merged> {
+    let mut problems = Problems::new();
+    let mut parts = parts::find_parts(sources, &mut problems)?;
+    let canonical_out = fs::canonicalize(out).ok();
+    parts.retain(|part| fs::canonicalize(&part.path).ok() != canonical_out);
+    let own = [Part { path: out.to_owned(), files: board_files(out).unwrap_or_default() }];
+    let Some(puzzle) = parts::common_puzzle(&own).or_else(|| parts::common_puzzle(&parts)) else {
+        let problem = |file: PathBuf| Some((file.clone(), format!("{:#}", BoardFile::new(file).puzzle().err()?)));
+        problems.extend(parts.into_iter().flat_map(|part| part.files).filter_map(problem));
+        return Ok(Merged { problems: parts::in_words(&problems), ..Merged::default() });
+    };
+    let work = parts::add_up_work(&parts, &puzzle, &mut problems);
+
+    let (mut folder, mut merged) = (RunFolder::open_to_merge(out, &work.hunt, &mut warn)?, Merged::default());
+    folder.save_ledger()?;
+    folder.read_boards(&puzzle, &mut warn, |record, file| _ = merged.findings.add(&record, Some(file)))?;
+    let mut merger = Merger { folder, merged, unsaved: String::new() };
+    for part in &parts {
+        for file in &part.files {
+            problems.extend(merger.take_in(file, &part.path, &puzzle)?.map(|problem| (file.clone(), problem)));
+        }
+    }
+    // The work is saved last, so that the ledger never counts units whose boards are not there.
+    let Merger { mut folder, merged, unsaved } = merger;
+    folder.save_text(&unsaved)?;
+    folder.ledger.absorb(work);
+    folder.save_ledger()?;
+    Ok(Merged { ledger: Some(folder.ledger), problems: parts::in_words(&problems), ..merged })
+}
+
+impl Merger {
+    /// Merges a file's sound boards and says what is wrong with it. Only a failed write is an error.
+    fn take_in(&mut self, file: &Path, part: &Path, puzzle: &Arc<Puzzle>) -> anyhow::Result<Option<String>> {
+        let source =
+            fs::canonicalize(part).ok().and_then(|part| Some(part.file_name()?.to_string_lossy().into_owned()));
+        let prepare = |mut record: Record| {
+            if let (None, None, Some(source)) = (record.origin.get("finder"), record.origin.get("from"), &source) {
+                record.origin = record.origin.with("from", source);
+            }
+            (record.to_text(), record)
+        };
+        let mut unwritten = None;
+        let read = BoardFile::new(file.to_owned()).read(puzzle, prepare, |(text, record)| {
+            self.add(&record, &text).map_err(|error| anyhow!("{}", unwritten.insert(error)))
+        });
+        match (unwritten, read) {
+            (Some(error), _) => Err(error),
+            (None, Ok(skipped)) => Ok(skipped.in_words()),
+            (None, Err(error)) => Ok(Some(format!("{error:#}"))),
+        }
+    }
+
+    fn add(&mut self, record: &Record, text: &str) -> anyhow::Result<()> {
+        if !self.merged.findings.add(record, self.folder.boards_path()) {
+            self.merged.duplicates += 1;
+            return Ok(());
+        }
+        self.merged.added += 1;
+        self.unsaved += text;
+        if self.unsaved.len() >= BATCH_BYTES {
+            self.folder.save_text(&self.unsaved)?;
+            self.unsaved.clear();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! Following a hunt on the disk, also while it runs.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eii_format::Puzzle;
+
+use super::findings::Findings;
+use super::parts::{self, Problems};
+use crate::error::Result;
+use crate::store::{BoardFile, Ledger};
+
+/// Reads and verifies the run folders of a hunt. It takes no lock, so the hunt may be running.
+#[derive(Default)]
+pub struct HuntReader {
+    paths: Vec<PathBuf>,
+    files: BTreeMap<PathBuf, BoardFile>,
+    /// `None` until there is a board.
+    hunt: Option<(Arc<Puzzle>, Ledger)>,
+    findings: Findings,
+    problems: Problems,
+}
+
+impl HuntReader {
+    /// A reader of run folders, of folders that hold them, or of `.eii` files. Nothing is read yet.
+    pub fn new(paths: Vec<PathBuf>) -> HuntReader {
+        HuntReader { paths, ..HuntReader::default() }
+    }
+
+    /// Reads what has been added since the last call.
+    pub fn refresh(&mut self) -> Result<()> {
+        let mut problems = Problems::new();
+        let parts = parts::find_parts(&self.paths, &mut problems)?;
+        if !self.files.values().all(BoardFile::is_in_place) {
+            *self = HuntReader::new(std::mem::take(&mut self.paths));
+        }
+        let Some(puzzle) = self.hunt.take().map(|(puzzle, _)| puzzle).or_else(|| parts::common_puzzle(&parts)) else {
+            return Ok(());
+        };
+        for path in parts.iter().flat_map(|part| &part.files) {
+            let file = self.files.entry(path.clone()).or_insert_with(|| BoardFile::new(path.clone()));
+            let problem = file.read_sound(&puzzle, |record| _ = self.findings.add(&record, Some(path)));
+            problems.extend(self.problems.remove(path).or(problem).map(|problem| (path.clone(), problem)));
+        }
+        let work = parts::add_up_work(&parts, &puzzle, &mut problems);
+        (self.hunt, self.problems) = (Some((puzzle, work)), problems);
+        Ok(())
+    }
+
+    /// The boards and the work so far, once there is a board.
+    pub fn hunt(&self) -> Option<(&Findings, &Ledger)> {
+        self.hunt.as_ref().map(|(_, ledger)| (&self.findings, ledger))
+    }
+
+    /// A line for each file or folder of which something was left out.
+    pub fn problems(&self) -> Vec<String> {
+        parts::in_words(&self.problems)
+    }
+}

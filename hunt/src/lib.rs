@@ -1,0 +1,58 @@
+//! Runs Eternity II searches: all that the `eii` command does with an engine, without its words.
+//!
+//! A [`Solver`] holds a puzzle, a method and a budget. It spreads the work over threads, verifies
+//! every board, and reports through a callback. It prints nothing, and touches the disk only if it
+//! is given a run folder.
+//!
+//! ```
+//! use eii_format::official::{self, Clues};
+//! use eii_hunt::Solver;
+//!
+//! let mut solver = Solver::new(official::puzzle(Clues::Five));
+//! solver.nodes = Some(100_000);
+//! solver.seed = Some(1);
+//! let summary = solver.solve(|_event| {})?;
+//!
+//! let best = &summary.boards.best().expect("a beam always fills the board").board;
+//! assert!(best.score() > 430);
+//! assert_eq!(best.verdict().clues_kept(), 5);
+//! # Ok::<(), eii_hunt::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Search, or better a given board | [`Solver::solve`], [`Solver::improve`] |
+//! | Choose the method and its constants | [`Options`] |
+//! | Stop from another thread | [`StopHandle`] |
+//! | Forecast, tune or time a method | [`Solver::estimate`], [`Solver::tune`], [`Solver::bench`] |
+//! | Compare methods or constant files | [`Study`] |
+//! | Read run folders, or merge them | [`HuntReader`], [`merge`] |
+//!
+//! A *node* is one piece put down. A *unit* is one independent piece of work, numbered from the seed.
+//! A *hunt* is all the runs on one puzzle, on any number of machines. Error messages name a setting
+//! by its flag in the `eii` command: `--width` is [`Solver::width`].
+
+#![warn(missing_docs)]
+
+mod error;
+mod gather;
+mod machine;
+mod methods;
+mod parallel;
+mod progress;
+mod sinks;
+mod solver;
+mod stop;
+mod store;
+mod study;
+
+pub use error::{Error, Result};
+pub use gather::{Credit, Extrapolation, Findings, HuntReader, Merged, merge};
+pub use methods::{ChainRate, Forecast, Gain, Model, Options, OrderGain, Tuned, Tuning, UnitRate, has_depth_peak};
+pub use parallel::parallel_map;
+pub use progress::Progress;
+pub use sinks::{Trace, run_units};
+pub use solver::{Bench, Event, Improvement, Shard, Solver, Start, StopReason, Summary, Timing};
+pub use stop::StopHandle;
+pub use store::{Collection, Ledger, Stint, board_files, random_seed};
+pub use study::{Contender, Standings, Study, StudyRun};

@@ -1,0 +1,47 @@
+//! The backtracker variants: preparing one, and what it can do.
+
+use anyhow::{Context, Result};
+use eii_constants::Origin;
+use eii_format::Puzzle;
+use eii_reimpl::backtracking::{Backtracker, Trial};
+use eii_reimpl::search::Method;
+
+use super::forecast::Forecast;
+use super::markov;
+use super::options::Options;
+use super::search::{Effort, Measuring, Prepared, Search};
+use super::tuning::{Tuned, Tuning};
+
+pub fn prepare(puzzle: &Puzzle, options: &Options) -> Result<Prepared> {
+    let (variant, sourced) = (options.variant(&options.method)?, options.constants_for(puzzle)?);
+    let method = Backtracker::new(puzzle, &variant.choices, &sourced.constants).context(variant.name.clone())?;
+    let (tables, adaptations) = (method.tables().to_vec(), method.notes().to_vec());
+    let mut used = sourced.constants.only(&tables);
+    used.set_origin(&Origin::Unstated);
+    let hash = eii_constants::sha256(&serde_json::to_vec(&(&variant.choices, used))?);
+    let mut prepared = Prepared::new(Box::new(method), &variant.name, &sourced, &tables, &hash);
+    adaptations.into_iter().for_each(|note| prepared.add_caveat(note));
+    Ok(prepared)
+}
+
+impl Search for Backtracker {
+    fn method(&self) -> &dyn Method {
+        self
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::Nodes(self.unit_nodes().unwrap_or(u64::MAX))
+    }
+
+    fn trial(&self, seed: u64, nodes: u64, go_on: &mut dyn FnMut() -> bool) -> Option<Trial> {
+        Some(Trial::run(self, seed, nodes, go_on))
+    }
+
+    fn forecast(&self, measuring: &Measuring) -> Result<Forecast> {
+        markov::forecast(self, measuring)
+    }
+
+    fn tune(&mut self, measuring: &Measuring, tuning: &Tuning) -> Result<Tuned> {
+        markov::tune(measuring, tuning)
+    }
+}

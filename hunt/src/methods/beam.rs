@@ -1,0 +1,92 @@
+//! The beam search on the processor: preparing it, and fitting it to the memory.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use eii_constants::Constants;
+use eii_format::{Board, Puzzle};
+use eii_reimpl::beam::{self, Beam, BeamEngine, Kernel};
+use eii_reimpl::search::{Method, Sink, Unit};
+
+use super::forecast::Forecast;
+use super::options::Options;
+use super::search::{Demand, Effort, Measuring, Prepared, Regrow, Search};
+use super::tuning::{Tuned, Tuning};
+use super::{bell_curve, learning};
+use crate::machine;
+
+/// A run of up to ten minutes allows its beams this much, so that the default run stays under 2 GiB.
+const MODEST_MEMORY: u64 = 3 << 29;
+const MODEST_TIME: Duration = Duration::from_secs(600);
+
+pub fn prepare(puzzle: &Puzzle, options: &Options) -> Result<Prepared> {
+    prepare_as(puzzle, options, |beam| Box::new(beam))
+}
+
+/// Makes a beam from the constants, for a search that is built on one.
+pub fn prepare_as(puzzle: &Puzzle, options: &Options, wrap: impl FnOnce(Beam) -> Box<dyn Search>) -> Result<Prepared> {
+    let mut sourced = options.constants_for(puzzle)?;
+    if options.for_tuning && sourced.file_of("beam_lessons").is_none() {
+        sourced.constants.beam_lessons = None;
+    }
+    // The shipped fill order is the backtracker's; the beam takes one only from the user.
+    let order = sourced.file_of("fill_order").and(sourced.constants.fill_order.as_ref());
+    let tables = if order.is_some() { &["beam", "beam_lessons", "fill_order"][..] } else { &["beam", "beam_lessons"] };
+    let order = order.map(|order| order.path(puzzle.size())).transpose()?;
+    let Constants { beam, beam_lessons, .. } = sourced.constants.only(tables);
+    let mut beam = Beam::new(puzzle, beam.unwrap_or_default(), beam_lessons.unwrap_or_default().lesson, order)?;
+    beam.kernel = options.kernel.unwrap_or(beam.kernel);
+    beam.keep = options.keep;
+    let hash = beam.fingerprint();
+    Ok(Prepared::new(wrap(beam), "the beam", &sourced, tables, &hash))
+}
+
+impl Search for Beam {
+    fn method(&self) -> &dyn Method {
+        self
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::Width(self.nodes_per_width())
+    }
+
+    /// If the memory cannot hold a set width on every thread, fewer threads run.
+    fn fit_to_memory(&self, demand: &Demand) -> Result<(usize, usize)> {
+        let free = machine::free_memory();
+        let memory = match (demand.memory, demand.width) {
+            (Some(memory), _) => memory.min(free),
+            (None, Some(_)) => free,
+            (None, None) if demand.time.is_some_and(|time| time <= MODEST_TIME) => MODEST_MEMORY.min(free / 2),
+            (None, None) => free / 2,
+        };
+        let width = demand.width.unwrap_or(1);
+        let needed = beam::memory_for(width);
+        let [needs, has] = [needed, memory].map(|bytes| bytes.div_ceil(1 << 20));
+        ensure!(needed <= memory, "a width of {width} needs {needs} MiB of memory, and only {has} MiB are to be had");
+        ensure!(width <= beam::MOST_WIDTH as u64, "a width of {width} is past the limit of {}", beam::MOST_WIDTH);
+        let threads = demand.threads.min((memory / needed) as usize);
+        Ok((threads, beam::width_within(memory / threads as u64)))
+    }
+
+    fn kernels(&self) -> Vec<Option<Kernel>> {
+        Kernel::available().into_iter().map(Some).collect()
+    }
+
+    fn regrower(&self) -> Option<&dyn Regrow> {
+        Some(self)
+    }
+
+    fn forecast(&self, measuring: &Measuring) -> Result<Forecast> {
+        bell_curve::forecast(self, self.nodes_per_width(), measuring)
+    }
+
+    fn tune(&mut self, measuring: &Measuring, tuning: &Tuning) -> Result<Tuned> {
+        learning::learn(self, measuring, tuning.refine)
+    }
+}
+
+impl Regrow for Beam {
+    fn regrow(&self, board: &Board, unit: &Unit, sink: &mut dyn Sink) -> Result<Option<Board>> {
+        Ok(BeamEngine::new(self).regrow(board, unit.width, &mut unit.rng(), sink)?)
+    }
+}

@@ -1,0 +1,105 @@
+//! The beam search on a graphics card, or on the processor standing in for one.
+
+use anyhow::{Result, bail, ensure};
+use eii_format::Puzzle;
+use eii_reimpl::beam::{Beam, GPU_BYTES_PER_WIDTH, MOST_GPU_WIDTH, Passes};
+use eii_reimpl::search::Method;
+
+use super::forecast::Forecast;
+use super::options::Options;
+use super::search::{Demand, Effort, Measuring, Prepared, Regrow, Search};
+use super::tuning::{Tuned, Tuning};
+use super::{beam, bell_curve};
+use crate::machine;
+
+/// What `--gpu` calls the processor when it stands in for a card.
+const NO_CARD: &str = "none";
+const WITHOUT_CARD: &str = "`--gpu none` finds the same boards on the processor";
+
+/// The beams take this much of the card unless the user allows more, as no driver tells how much is free.
+const MEMORY: u64 = 3 << 30;
+
+struct GpuBeam {
+    beam: Beam,
+    /// The user's choice of card, and once it is open, its name.
+    card: Option<String>,
+    most_width: usize,
+}
+
+pub fn prepare(puzzle: &Puzzle, options: &Options) -> Result<Prepared> {
+    let card = options.gpu.clone();
+    beam::prepare_as(puzzle, options, |beam| Box::new(GpuBeam { beam, card, most_width: MOST_GPU_WIDTH }))
+}
+
+impl GpuBeam {
+    #[cfg(feature = "gpu")]
+    fn open_card(&mut self, warn: &mut dyn FnMut(&str)) -> Result<()> {
+        let gpu = eii_reimpl::beam::Gpu::open(self.card.as_deref());
+        let gpu = gpu.map_err(|error| anyhow::anyhow!("{error}; {WITHOUT_CARD}"))?;
+        if gpu.is_emulated() {
+            warn(&format!("{} is only an emulated GPU; {WITHOUT_CARD}, far faster", gpu.name()));
+        }
+        (self.card, self.most_width) = (Some(gpu.name().to_owned()), gpu.most_width());
+        self.beam.passes = Passes::OnGpu(Box::new(gpu));
+        Ok(())
+    }
+
+    #[cfg(not(feature = "gpu"))]
+    fn open_card(&mut self, _: &mut dyn FnMut(&str)) -> Result<()> {
+        bail!("to use a graphics card, build eii with `--features gpu`; {WITHOUT_CARD}")
+    }
+}
+
+impl Search for GpuBeam {
+    fn method(&self) -> &dyn Method {
+        &self.beam
+    }
+
+    fn effort(&self) -> Effort {
+        self.beam.effort()
+    }
+
+    /// While one thread prepares its next stage, the card works on the other's.
+    fn usual_threads(&self) -> usize {
+        2
+    }
+
+    fn open_gpu(&mut self, warn: &mut dyn FnMut(&str)) -> Result<Option<String>> {
+        match self.card.as_deref() {
+            Some(NO_CARD) => self.beam.passes = Passes::LikeGpu,
+            _ => self.open_card(warn)?,
+        }
+        Ok(self.card.clone())
+    }
+
+    /// On a card, a set width is tried whatever memory it takes, unless the user has set a limit.
+    fn fit_to_memory(&self, &Demand { threads, width, memory, .. }: &Demand) -> Result<(usize, usize)> {
+        let (most, card) = (self.most_width as u64, self.card.as_deref().unwrap_or_default());
+        let free = (card == NO_CARD).then(machine::free_memory);
+        let bytes_per_width = threads as u64 * GPU_BYTES_PER_WIDTH;
+        if let Some(width) = width {
+            ensure!(width <= most, "a width of {width} is past the limit of {most} for gpu {card}");
+            for (limit, what) in [(memory, "--memory"), (free, "this machine has free")] {
+                ensure!(
+                    limit.is_none_or(|limit| width * bytes_per_width <= limit),
+                    "a width of {width} with threads {threads} needs {} MiB, which is more than {what}",
+                    (width * bytes_per_width).div_ceil(1 << 20)
+                );
+            }
+        }
+        let memory = memory.unwrap_or(MEMORY).min(free.unwrap_or(u64::MAX));
+        Ok((threads, (memory / bytes_per_width).clamp(1, most) as usize))
+    }
+
+    fn regrower(&self) -> Option<&dyn Regrow> {
+        Some(&self.beam)
+    }
+
+    fn forecast(&self, measuring: &Measuring) -> Result<Forecast> {
+        bell_curve::forecast(self, self.beam.nodes_per_width(), measuring)
+    }
+
+    fn tune(&mut self, _: &Measuring, _: &Tuning) -> Result<Tuned> {
+        bail!("lessons are learned on the processor: tune --method beam, and gpu-beam reads the file that it makes")
+    }
+}

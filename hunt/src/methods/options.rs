@@ -1,0 +1,58 @@
+//! The settings from which a method is prepared.
+
+use anyhow::Context;
+use eii_constants::{Constants, Sourced};
+use eii_format::Puzzle;
+use eii_reimpl::backtracking::{Registry, Variant};
+use eii_reimpl::beam::Kernel;
+
+use crate::error::Result;
+
+/// Which method searches, and what steers it. The default is the beam with the shipped constants.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// `beam`, `gpu-beam`, or the name of a backtracker variant such as `eii`.
+    pub method: String,
+    /// Constant files, each with the name by which messages call it. They are laid over the shipped
+    /// tables in order, so the last one wins.
+    pub constants: Vec<(String, Constants)>,
+    /// The backtracker variants to choose from, if not only the built-in ones.
+    pub variants: Option<Registry>,
+    /// The beam's inner loops, if not the fastest here. All give the same boards.
+    pub kernel: Option<Kernel>,
+    /// The graphics card for `gpu-beam`: its number from 1, a part of its name, or `none` for the processor.
+    pub gpu: Option<String>,
+    /// Keep every board at least this good, instead of those near the best.
+    pub keep: Option<u32>,
+    /// Whether a tuner will run, which leaves out the shipped tables that it makes anew.
+    pub(crate) for_tuning: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        let (constants, variants, kernel, gpu, keep) = Default::default();
+        Options { method: "beam".to_owned(), constants, variants, kernel, gpu, keep, for_tuning: false }
+    }
+}
+
+impl Options {
+    /// The shipped tables under the given files. The official set must be in the official numbering.
+    pub fn constants_for(&self, puzzle: &Puzzle) -> Result<Sourced> {
+        self.constants.iter().try_fold(eii_constants::shipped(puzzle), |sourced, (name, file)| {
+            Ok(file.check().and_then(|()| sourced.overlay(file.clone(), name, puzzle)).context(name.clone())?)
+        })
+    }
+
+    /// The backtracker variants to choose from.
+    pub fn registry(&self) -> Registry {
+        self.variants.clone().unwrap_or_else(Registry::built_in)
+    }
+
+    /// The backtracker variant of that name.
+    pub fn variant(&self, name: &str) -> Result<Variant> {
+        let variant = self.registry().get(name).cloned();
+        Ok(variant
+            .with_context(|| format!("there is no method {name:?}; `eii study --list` names the backtrackers"))?)
+    }
+}

@@ -1,0 +1,97 @@
+//! Listening to an engine on the calling thread, where no run folder is involved.
+
+use std::ops::ControlFlow;
+
+use anyhow::{Context, anyhow};
+use eii_format::{Board, Puzzle, VerifiedBoard};
+use eii_reimpl::beam::MOST_WIDTH;
+use eii_reimpl::search::{Goal, Method, Sink, Unit, UnitEnd, add_counts};
+
+use crate::error::{Result, require};
+
+/// Verifies a board that an engine made. A refusal means that the engine has a bug.
+pub(crate) fn verified(puzzle: &Puzzle, board: Board) -> anyhow::Result<VerifiedBoard> {
+    VerifiedBoard::new(puzzle, board)
+        .map_err(|fault| anyhow!("the verifier refused a board: {fault}; please report this bug"))
+}
+
+pub(crate) fn continue_if(go_on: bool) -> ControlFlow<()> {
+    if go_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
+/// A sink that wants no boards. Its function is given the new nodes, and says whether to go on.
+pub(crate) struct NodeCounter<F>(pub F);
+
+impl<F: FnMut(u64) -> bool> Sink for NodeCounter<F> {
+    fn floor(&self) -> u32 {
+        u32::MAX
+    }
+
+    fn board(&mut self, _: Board) {}
+
+    fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()> {
+        continue_if(self.0(nodes_by_depth.iter().sum()))
+    }
+}
+
+/// What [`run_units`] found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Trace {
+    /// Each board that was better than all before it, so the last is the best.
+    pub boards: Vec<VerifiedBoard>,
+    /// The nodes made at each depth.
+    pub nodes_by_depth: Vec<u64>,
+    /// Whether the caller stopped the search.
+    pub was_stopped: bool,
+}
+
+impl Trace {
+    /// The best board; an error if there is none.
+    pub fn best(&self) -> Result<&VerifiedBoard> {
+        Ok(self.boards.last().context("the search found no board")?)
+    }
+}
+
+struct Recorder<'a> {
+    puzzle: &'a Puzzle,
+    goal: Goal,
+    go_on: &'a dyn Fn() -> bool,
+    trace: Trace,
+    fault: anyhow::Result<()>,
+}
+
+impl Sink for Recorder<'_> {
+    fn floor(&self) -> u32 {
+        self.trace.boards.last().map_or(0, |best| self.goal.merit(best.verdict()) + 1)
+    }
+
+    fn board(&mut self, board: Board) {
+        match verified(self.puzzle, board) {
+            Ok(board) if self.goal.merit(board.verdict()) >= self.floor() => self.trace.boards.push(board),
+            Ok(_) => {}
+            Err(fault) => self.fault = Err(fault),
+        }
+    }
+
+    fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()> {
+        add_counts(&mut self.trace.nodes_by_depth, nodes_by_depth);
+        let is_solved = self.trace.boards.last().is_some_and(|best| best.verdict().is_solution());
+        self.trace.was_stopped = !is_solved && !(self.go_on)();
+        continue_if(!is_solved && !self.trace.was_stopped)
+    }
+}
+
+/// Runs units of an engine that the caller has made for `puzzle`, one after another on this thread.
+/// It ends early at a solution, when nothing is left to search, or when `go_on` returns false.
+pub fn run_units(method: &dyn Method, puzzle: &Puzzle, units: &[Unit], go_on: impl Fn() -> bool) -> Result<Trace> {
+    require!(units.iter().all(|unit| unit.width <= MOST_WIDTH), "a width is past the limit of {MOST_WIDTH}");
+    let mut sink = Recorder { puzzle, goal: method.goal(), go_on: &go_on, trace: Trace::default(), fault: Ok(()) };
+    let mut engine = method.engine();
+    for unit in units {
+        if engine.run(unit, &mut sink).map_err(anyhow::Error::from)? != UnitEnd::Finished {
+            break;
+        }
+    }
+    Ok(sink.fault.map(|()| sink.trace)?)
+}

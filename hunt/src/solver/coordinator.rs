@@ -1,0 +1,165 @@
+//! The loop on the caller's thread. It takes the workers' boards to the disk and then to the
+//! callback, keeps the ledger, and decides when the run stops.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use eii_format::formats::eii::Record;
+use eii_reimpl::search::{Failure, Method, UnitEnd, add_counts};
+
+use super::events::{Event, Start, StopReason, Summary};
+use super::keeper::Keeper;
+use super::schedule::Schedule;
+use super::sequence::Sequence;
+use super::series::Series;
+use super::settings::Solver;
+use super::workers::{self, Message, Payload, Shared};
+use crate::store;
+
+const TICK: Duration = Duration::from_millis(20);
+
+/// The ledger is written after each unit, but at most once a tick. During a long unit it is written this often.
+const LEDGER_ANYWAY: Duration = Duration::from_secs(10);
+
+/// The messages that may wait for a slow disk before the workers have to.
+const BACKLOG: usize = 4096;
+
+pub struct Coordinator<'a> {
+    pub solver: &'a Solver,
+    pub start: Start,
+    pub keeper: Keeper,
+    pub series: Series,
+    pub on_event: &'a mut dyn FnMut(Event),
+}
+
+impl Coordinator<'_> {
+    pub fn run(mut self, method: &dyn Method, schedule: Schedule) -> Result<Summary> {
+        let shared = Shared::new(schedule, self.keeper.floor());
+        let earlier = &self.series.earlier;
+        let (units, exhausted) = (earlier.units, earlier.exhausted);
+        // The seed must be on the disk before any board of it.
+        self.write_ledger(&shared, units, Duration::ZERO)?;
+        let stop = match self.goal_reached().or(exhausted.then_some(StopReason::Exhausted)) {
+            Some(stop) => stop,
+            None => thread::scope(|scope| {
+                let (sender, receiver) = mpsc::sync_channel(BACKLOG);
+                let started = (0..self.start.threads).try_for_each(|_| {
+                    let (sender, shared) = (sender.clone(), &shared);
+                    thread::Builder::new().spawn_scoped(scope, move || workers::work(method, shared, &sender)).map(drop)
+                });
+                drop(sender);
+                let stop = started
+                    .context("cannot start a thread; ask for fewer with --threads")
+                    .and_then(|()| self.follow(&shared, receiver));
+                shared.stop.store(true, Relaxed);
+                stop
+            })?,
+        };
+        let nodes_by_depth = shared.nodes_by_depth().clone();
+        let (seconds, Keeper { collection: boards, folder, .. }) = (shared.began.elapsed().as_secs_f64(), self.keeper);
+        Ok(Summary { start: self.start, stopped: stop, seconds, nodes_by_depth, boards, ledger: folder.ledger })
+    }
+
+    /// Follows the workers until the last has left.
+    fn follow(&mut self, shared: &Shared, receiver: Receiver<Message>) -> Result<StopReason> {
+        let mut units = self.series.earlier.units;
+        let mut sequence = shared.schedule().is_finite().then(|| Sequence::new(units));
+        let mut written = (Instant::now(), units);
+        let mut stop = None;
+        loop {
+            let first = receiver.recv_timeout(TICK);
+            let all_left = matches!(first, Err(RecvTimeoutError::Disconnected));
+            let mut due = Vec::new();
+            for message in first.into_iter().chain(receiver.try_iter().take(BACKLOG)) {
+                match &mut sequence {
+                    Some(sequence) if !matches!(message.payload, Payload::Ended(Err(_))) => {
+                        sequence.push(message, &mut due)
+                    }
+                    _ => due.push(message),
+                }
+            }
+            let (mut records, mut failure) = (Vec::new(), Ok(()));
+            for Message { place, unit, payload } in due {
+                // What comes after the goal depends on the number of threads.
+                if sequence.is_some()
+                    && matches!(stop, Some(StopReason::Solved | StopReason::Target | StopReason::Exhausted))
+                {
+                    break;
+                }
+                match payload {
+                    Payload::Board(board) => match self.keeper.consider(board, &unit) {
+                        Ok(record) => records.extend(record),
+                        Err(error) => failure = Err(error),
+                    },
+                    Payload::Ended(Err(error @ Failure::OutOfMemory { .. })) => {
+                        failure = Err(error).context("lower --width, --memory or --threads")
+                    }
+                    Payload::Ended(Err(error)) => failure = Err(error.into()),
+                    Payload::Ended(Ok(UnitEnd::Exhausted)) => stop = stop.or(Some(StopReason::Exhausted)),
+                    Payload::Ended(Ok(UnitEnd::Stopped)) => {}
+                    Payload::Ended(Ok(UnitEnd::Finished)) => units = units.max(place + 1),
+                }
+                stop = self.goal_reached().or(stop);
+            }
+            self.keeper.save(&records, |warning| (self.on_event)(Event::Warning(warning)))?;
+            failure?;
+            self.series.earlier.exhausted |= stop == Some(StopReason::Exhausted);
+            if sequence.is_none() {
+                // An endless series never goes back to a unit it has begun, lest short runs repeat it forever.
+                units = shared.schedule().next;
+            }
+            shared.floor.store(self.keeper.floor(), Relaxed);
+            self.report(&records, shared);
+
+            // Even the shortest run waits for a first board, within reason.
+            let grace = if self.keeper.best.is_none() { Duration::from_secs(1) } else { Duration::ZERO };
+            let out_of_time = self.solver.time.is_some_and(|budget| shared.began.elapsed() >= budget.max(grace));
+            stop = stop
+                .or(self.solver.stop.is_stopped().then_some(StopReason::Interrupted))
+                .or(out_of_time.then_some(StopReason::Time));
+            shared.stop.store(stop.is_some(), Relaxed);
+            if all_left || written.0.elapsed() >= if units > written.1 { TICK } else { LEDGER_ANYWAY } {
+                self.write_ledger(shared, units, shared.began.elapsed())?;
+                written = (Instant::now(), units);
+            }
+            if all_left {
+                return Ok(stop.unwrap_or(StopReason::Nodes));
+            }
+        }
+    }
+
+    /// Tells the caller of the records that were just saved, and of the state of the run.
+    fn report(&mut self, records: &[Record], shared: &Shared) {
+        let (elapsed, boards) = (shared.began.elapsed(), &self.keeper.collection);
+        records.iter().for_each(|record| (self.on_event)(Event::Kept(record)));
+        if let Some(best) = boards.best().filter(|best| records.iter().any(|it| it.board.board() == best.board.board()))
+        {
+            (self.on_event)(Event::Best { board: &best.board, elapsed });
+        }
+        // A copy, so that a slow callback does not hold up the workers.
+        let nodes_by_depth = shared.nodes_by_depth().clone();
+        (self.on_event)(Event::Status { elapsed, nodes_by_depth: &nodes_by_depth, boards });
+    }
+
+    fn goal_reached(&self) -> Option<StopReason> {
+        let verdict = self.keeper.collection.best()?.board.verdict();
+        let at_target = self.solver.target.is_some_and(|target| self.keeper.goal.merit(verdict) >= target);
+        verdict.is_solution().then_some(StopReason::Solved).or(at_target.then_some(StopReason::Target))
+    }
+
+    fn write_ledger(&mut self, shared: &Shared, units: u64, elapsed: Duration) -> Result<()> {
+        let mut stint = self.series.earlier.clone();
+        add_counts(&mut stint.nodes_by_depth, &shared.nodes_by_depth());
+        stint.nodes = stint.nodes_by_depth.iter().sum();
+        // Whole milliseconds read back from JSON as they were written.
+        let plus = |seconds: f64, more: f64| ((seconds + more) * 1e3).round() / 1e3;
+        stint.seconds = plus(stint.seconds, elapsed.as_secs_f64());
+        stint.core_seconds = plus(stint.core_seconds, elapsed.as_secs_f64() * self.start.threads as f64);
+        (stint.units, stint.updated) = (units, store::now().to_string());
+        self.keeper.folder.ledger.stints.insert(self.series.name.clone(), stint);
+        self.keeper.folder.save_ledger()
+    }
+}

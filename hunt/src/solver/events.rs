@@ -1,0 +1,94 @@
+//! What a solver reports while it runs, and when it has ended.
+
+use std::time::Duration;
+
+use eii_format::VerifiedBoard;
+use eii_format::formats::eii::Record;
+use serde::Serialize;
+
+use crate::store::{Collection, Ledger};
+
+/// A report from a running [`Solver`](crate::Solver). It comes on the thread that called the solver.
+/// If there is a run folder, every board in a report is on the disk already.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The settings were accepted, and the search begins.
+    Started(&'a Start),
+    /// A new board was worth keeping.
+    Kept(&'a Record),
+    /// A board is better than all before it, including those of the run folder.
+    #[non_exhaustive]
+    Best {
+        /// The board.
+        board: &'a VerifiedBoard,
+        /// The time since the search began.
+        elapsed: Duration,
+    },
+    /// The state of a solve. It comes many times a second.
+    #[non_exhaustive]
+    Status {
+        /// The time since the search began.
+        elapsed: Duration,
+        /// The nodes that this run has made at each depth.
+        nodes_by_depth: &'a [u64],
+        /// All boards so far.
+        boards: &'a Collection,
+    },
+    /// Something is amiss that the user should hear of.
+    Warning(&'a str),
+}
+
+/// How a run begins.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Start {
+    /// The seed of the run.
+    pub seed: u64,
+    /// The threads that search.
+    pub threads: usize,
+    /// The name of the graphics card, if the method runs on one.
+    pub gpu: Option<String>,
+    /// Where each table of constants came from, and what had to be adapted.
+    pub notes: Vec<String>,
+    /// The units that earlier runs have done, after which this one goes on.
+    pub units_done: u64,
+    /// Whether those runs were in another folder, of which this one may be a copy.
+    pub has_moved: bool,
+}
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StopReason {
+    /// A board has every edge matched.
+    Solved,
+    /// A board reached the target.
+    Target,
+    /// The time is up.
+    Time,
+    /// The node budget, or the one unit asked for, is spent.
+    Nodes,
+    /// The method has searched all that it can.
+    Exhausted,
+    /// The stop handle was used.
+    Interrupted,
+}
+
+/// How a solve ended.
+#[non_exhaustive]
+pub struct Summary {
+    /// How it began.
+    pub start: Start,
+    /// Why it ended.
+    pub stopped: StopReason,
+    /// How long this run searched.
+    pub seconds: f64,
+    /// The nodes that this run made at each depth.
+    pub nodes_by_depth: Vec<u64>,
+    /// The boards of this run, and of the run folder.
+    pub boards: Collection,
+    /// The work of this run, and of the run folder.
+    pub ledger: Ledger,
+}

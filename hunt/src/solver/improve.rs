@@ -1,0 +1,106 @@
+//! Improving a given board: parts of it are searched again, and a result that is no worse is kept.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use anyhow::{Context, anyhow};
+use eii_format::formats::eii::{Notes, Record};
+use eii_format::{Board, PinState, VerifiedBoard, verify};
+use eii_reimpl::search::Unit;
+
+use super::events::{Event, Start};
+use super::settings::{Solver, in_search_order};
+use crate::error::{Result, require};
+use crate::parallel::parallel_map;
+use crate::sinks::{NodeCounter, verified};
+use crate::store::{self, Hunt, RunFolder};
+
+/// The tries that start from one board. There are as many again for every further eight threads.
+const ROUND: usize = 8;
+
+/// What [`Solver::improve`] made of a board.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Improvement {
+    /// The best board, which is the given one if none was better.
+    pub best: VerifiedBoard,
+    /// The file that holds it, if it is better than the given one and there is a run folder.
+    pub file: Option<PathBuf>,
+    /// The seed of the run.
+    pub seed: u64,
+    /// How many times a part was searched again.
+    pub tries: u64,
+    /// The nodes of all tries.
+    pub nodes: u64,
+    /// How long it took.
+    pub seconds: f64,
+}
+
+impl Solver {
+    /// Looks for a better board near a valid one, and fills any holes in it. The pins and the official
+    /// clues that the board keeps stay in place.
+    pub fn improve(&self, board: &Board, mut on_event: impl FnMut(Event)) -> Result<Improvement> {
+        let is_whole_run = self.unit.is_none() && self.shard.is_none() && self.options.keep.is_none();
+        require!(is_whole_run, "--unit, --shard and --keep are not for improving a board");
+        let verdict = verify(&self.puzzle, board);
+        let kept = verdict.clues.iter().chain(&verdict.pins).filter(|check| check.state == PinState::Kept);
+        let puzzle = Arc::new(self.puzzle.with_pins(kept.map(|check| check.pin)).context("the board's pins")?);
+        let given =
+            VerifiedBoard::new(&puzzle, board.clone()).map_err(|fault| anyhow!("the board is not valid: {fault}"))?;
+        let searched = in_search_order(&puzzle);
+        let mut prepared = self.prepare(&searched)?;
+        let warn = &mut |warning: &str| on_event(Event::Warning(warning));
+        let (gpu, search) = (prepared.search.open_gpu(warn)?, &prepared.search);
+        let cannot = || format!("{} cannot search a part of a board again; use a beam", self.options.method);
+        let regrower = search.regrower().with_context(cannot)?;
+        let (width, threads) = (self.width_of_a_try(), self.threads.unwrap_or(search.usual_threads()));
+        search.ensure_room(width, threads, self.memory)?;
+        let seed = self.seed.map_or_else(store::random_seed, Ok)?;
+        // Boards with any clues may share the folder, so its hunt names none.
+        let hunt = Hunt::new(&searched.with_pins([]).context("the puzzle")?, "improve", "any");
+        let mut folder = RunFolder::open(self.folder.as_deref(), &hunt, warn)?;
+        let origin = Notes::default().with("method", "improve").with("constants", &prepared.constants);
+        let origin = origin.with("seed", seed).with("width", width).with("from", given.verdict().label());
+        let origin = gpu.iter().fold(origin, |origin, card| origin.with("gpu", card));
+        let origin = self.finder.iter().fold(origin, |origin, finder| origin.with("finder", finder));
+        on_event(Event::Started(&Start { seed, threads, gpu, notes: prepared.notes, ..Start::default() }));
+
+        let (began, nodes) = (Instant::now(), AtomicU64::new(0));
+        let go_on = |more| {
+            nodes.fetch_add(more, Relaxed);
+            !self.stop.is_stopped() && self.time.is_none_or(|time| began.elapsed() < time)
+        };
+        let rank = |board: &VerifiedBoard| (board.score(), board.verdict().placed, board.verdict().clues_kept());
+        let (mut best, mut latest, mut file, mut tries) = (given.clone(), given, None, 0);
+        let (target, round) = (self.target.unwrap_or(puzzle.size().max_score()), threads.next_multiple_of(ROUND));
+        while best.score() < target && go_on(0) && self.nodes.is_none_or(|most| nodes.load(Relaxed).max(tries) < most) {
+            let regrown = parallel_map(Some(threads), round, |nth| {
+                let unit = Unit { seed, index: tries + nth as u64, width: width as usize, nodes: 0 };
+                let board = regrower.regrow(latest.board(), &unit, &mut NodeCounter(&go_on))?;
+                board.map(|board| verified(&puzzle, board)).transpose()
+            })?;
+            tries += round as u64;
+            // Of equal boards the last is taken, which gives the next round a fresh start.
+            latest = [latest].into_iter().chain(regrown.into_iter().flatten()).max_by_key(rank).expect("one is given");
+            if rank(&latest) > rank(&best) {
+                (best, file) = (latest.clone(), folder.boards_path().map(PathBuf::from));
+                let origin = origin.clone().with("found", store::now());
+                let record = Record { puzzle: Arc::clone(&puzzle), board: best.clone(), origin };
+                folder.save_ledger()?;
+                folder.save_text(&record.to_text())?;
+                on_event(Event::Kept(&record));
+                on_event(Event::Best { board: &best, elapsed: began.elapsed() });
+            }
+        }
+        Ok(Improvement { best, file, seed, tries, nodes: nodes.into_inner(), seconds: began.elapsed().as_secs_f64() })
+    }
+
+    /// Unless a width is set, tries are narrow enough for the budget to cover the likely parts of the board.
+    fn width_of_a_try(&self) -> u64 {
+        let by_time = self.time.map(|time| time.as_millis().min(1 << 40) as u64 * 4);
+        let affordable = by_time.into_iter().chain(self.nodes.map(|nodes| nodes / 4000));
+        self.width.unwrap_or(affordable.fold(100_000, u64::min).max(100))
+    }
+}

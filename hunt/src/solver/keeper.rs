@@ -1,0 +1,70 @@
+//! Verifying the engines' boards, choosing those worth keeping, and saving them.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use eii_format::formats::bucas;
+use eii_format::formats::eii::{Notes, Record};
+use eii_format::{Board, Puzzle};
+use eii_reimpl::search::{Goal, Unit};
+
+use crate::sinks::verified;
+use crate::store::{self, Collection, MARGIN, MOST_OF_A_SCORE, RunFolder};
+
+pub struct Keeper {
+    pub folder: RunFolder,
+    pub collection: Collection,
+    pub puzzle: Arc<Puzzle>,
+    pub goal: Goal,
+    pub keep: Option<u32>,
+    /// What all of this run's boards have in common.
+    pub origin: Notes,
+    /// The best merit of this series of units.
+    pub best: Option<u32>,
+}
+
+impl Keeper {
+    /// The least merit that would be saved.
+    pub fn floor(&self) -> u32 {
+        let Some(best) = self.best else { return 0 };
+        let least = match (self.keep, self.goal) {
+            (Some(keep), _) => Some(keep),
+            (None, Goal::Placed) => None,
+            (None, Goal::Score) => {
+                let has_room = |&merit: &u32| self.collection.count_of_merit(merit) < MOST_OF_A_SCORE;
+                (best.saturating_sub(MARGIN)..=best).rev().take_while(has_room).last()
+            }
+        };
+        least.unwrap_or(u32::MAX).min(best + 1)
+    }
+
+    /// The board as a record for [`Keeper::save`], if it is new and worth keeping.
+    pub fn consider(&mut self, board: Board, unit: &Unit) -> Result<Option<Record>> {
+        let board =
+            verified(&self.puzzle, board).with_context(|| format!("seed {}, unit {}", unit.seed, unit.index))?;
+        let merit = self.goal.merit(board.verdict());
+        if merit < self.floor() {
+            return Ok(None);
+        }
+        self.best = self.best.max(Some(merit));
+        if self.collection.contains(board.board()) {
+            return Ok(None);
+        }
+        let origin = self.origin.clone().with("unit", unit.index);
+        let origin = if unit.width > 0 { origin.with("width", unit.width) } else { origin.with("nodes", unit.nodes) };
+        let record = Record { puzzle: Arc::clone(&self.puzzle), board, origin: origin.with("found", store::now()) };
+        self.collection.insert(&record, self.folder.boards_path());
+        Ok(Some(record))
+    }
+
+    /// Returns once the records are on the disk. If they cannot be, the best goes to `warn` as a link.
+    pub fn save(&mut self, records: &[Record], warn: impl FnOnce(&str)) -> Result<()> {
+        let Some(best) = records.iter().max_by_key(|record| self.goal.merit(record.board.verdict())) else {
+            return Ok(());
+        };
+        self.folder.save_text(&records.iter().map(Record::to_text).collect::<String>()).inspect_err(|_| {
+            let link = bucas::link(self.puzzle.name(), best.board.board(), best.board.verdict());
+            warn(&format!("this board could not be saved: {link}"));
+        })
+    }
+}

@@ -1,0 +1,39 @@
+//! Forecasting and tuning the solver's method, both of which rest on measuring runs.
+
+use eii_format::Puzzle;
+
+use super::settings::{Solver, in_search_order};
+use crate::error::Result;
+use crate::methods::{Forecast, Measuring, Prepared, Tuned, Tuning};
+use crate::progress::{Listener, Progress};
+
+impl Solver {
+    /// Forecasts how often the method reaches each score on this machine.
+    ///
+    /// The measuring run uses the solver's `nodes` (or else 1e9), `seed` (or else 1), `threads` and `width`.
+    pub fn estimate(&self, on_progress: impl Fn(Progress) + Sync) -> Result<Forecast> {
+        let puzzle = in_search_order(&self.puzzle);
+        let mut prepared = self.prepare(&puzzle)?;
+        prepared.search.open_gpu(&mut |warning| on_progress(Progress::Warning(warning)))?;
+        Ok(prepared.search.forecast(&self.measuring(&puzzle, &prepared, &on_progress))?)
+    }
+
+    /// Makes better constants for the method, from runs like those of [`estimate`](Solver::estimate).
+    pub fn tune(&self, tuning: &Tuning, on_progress: impl Fn(Progress) + Sync) -> Result<Tuned> {
+        let (puzzle, mut solver) = (in_search_order(&self.puzzle), self.clone());
+        solver.options.for_tuning = true;
+        let mut prepared = solver.prepare(&puzzle)?;
+        let measuring = self.measuring(&puzzle, &prepared, &on_progress);
+        let mut tuned = prepared.search.tune(&measuring, tuning)?;
+        tuned.tables.pieces = Some(eii_constants::fingerprint(&puzzle));
+        Ok(tuned)
+    }
+
+    /// Passes on the method's notes, and fills in the defaults.
+    fn measuring<'a>(&'a self, puzzle: &'a Puzzle, prepared: &Prepared, listener: Listener<'a>) -> Measuring<'a> {
+        prepared.notes.iter().for_each(|note| listener(Progress::Note(note)));
+        let (nodes, seed) = (self.nodes.unwrap_or(1_000_000_000), self.seed.unwrap_or(1));
+        let threads = self.threads.unwrap_or(prepared.search.usual_threads());
+        Measuring { puzzle, options: &self.options, nodes, width: self.width, seed, threads, listener }
+    }
+}

@@ -1,0 +1,27 @@
+//! The [`Solver`]. Its fields are in `settings`, and `solve`, `improve`, `measure` and `bench`
+//! are what it does.
+//!
+//! In a solve, the `schedule` cuts the budget into units and the `workers` run them. The
+//! `coordinator` takes their boards, in the order that `sequence` restores, to the `keeper`, which
+//! verifies and saves them. `series` finds the earlier work that the run continues.
+
+mod bench;
+mod coordinator;
+mod events;
+mod improve;
+mod keeper;
+mod measure;
+mod resources;
+mod schedule;
+mod sequence;
+mod series;
+mod settings;
+mod solve;
+mod workers;
+
+pub use bench::{Bench, Timing};
+pub use events::{Event, Start, StopReason, Summary};
+pub use improve::Improvement;
+pub use schedule::Shard;
+pub use settings::Solver;
+pub(crate) use settings::in_search_order;

@@ -1,0 +1,218 @@
+//! Cutting a budget of nodes or of time into units, and numbering them.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use eii_reimpl::search::Unit;
+
+use crate::error::{Error, Result, require};
+
+/// The first beam: wide enough for a decent board, and done in a blink.
+const FIRST_WIDTH: usize = 1000;
+
+/// A beam is at most this many times wider than the widest that has been timed.
+const RAMP: usize = 12;
+
+/// The units that one thread should finish in a run. A few restarts beat one of all the width,
+/// as much depends on the luck of the first rows.
+const UNITS_PER_THREAD: u32 = 5;
+
+/// The units that a node budget is cut into, so that several threads can share it.
+pub const UNITS_PER_NODE_BUDGET: u64 = 8;
+
+/// One machine's share of a hunt that several split. It runs every `count`th unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    number: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub(super) const WHOLE: Shard = Shard { number: 1, count: 1 };
+    /// The most shares that a hunt can have.
+    pub const MOST: u64 = 1_000_000;
+
+    /// The share of that `number`, from 1, among `count` shares.
+    pub fn new(number: u64, count: u64) -> Result<Shard> {
+        let is_sound = (1..=count).contains(&number) && count <= Shard::MOST;
+        require!(is_sound, "write I/N, as in 2/5, with I from 1 to N and N up to {}", Shard::MOST);
+        Ok(Shard { number, count })
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    /// Reads `I/N`, as in `2/5`.
+    fn from_str(text: &str) -> Result<Shard> {
+        let (number, count) = text.split_once('/').unwrap_or_default();
+        Shard::new(number.parse().unwrap_or(0), count.parse().unwrap_or(0))
+    }
+}
+
+/// How a method's units are sized.
+#[derive(Clone, Copy, Debug)]
+pub enum Sizing {
+    /// Backtrackers: at most this many nodes each.
+    Nodes(u64),
+    /// The beam, whose unit makes at most `nodes_per_width` times its width.
+    Width { fixed: Option<usize>, widest: usize, nodes_per_width: u64 },
+}
+
+/// The series of units of one run. Under a node budget it depends on the flags alone.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    pub seed: u64,
+    pub shard: Shard,
+    /// Run this unit and no other.
+    pub only: Option<u64>,
+    pub node_budget: Option<u64>,
+    pub time_budget: Option<Duration>,
+    pub sizing: Sizing,
+    /// The place in the series of the next unit.
+    pub next: u64,
+    /// The widest beam that has finished, and how long it took.
+    pub timed: Option<(usize, Duration)>,
+}
+
+impl Schedule {
+    /// The flags that decide what the units are. Runs that agree on these and on the seed
+    /// continue one another.
+    pub fn plan(&self) -> String {
+        let fixed = match self.sizing {
+            Sizing::Width { fixed, .. } => fixed,
+            Sizing::Nodes(_) => None,
+        };
+        let flags = [
+            self.node_budget.map(|nodes| format!("--nodes {nodes}")),
+            fixed.map(|width| format!("--width {width}")),
+            self.only.map(|unit| format!("--unit {unit}")),
+            (self.shard != Shard::WHOLE).then(|| format!("--shard {}/{}", self.shard.number, self.shard.count)),
+        ];
+        flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether the series ends, so that its results can and must come in a fixed order.
+    pub fn is_finite(&self) -> bool {
+        self.node_budget.is_some() || self.only.is_some()
+    }
+
+    /// The next unit and its place in the series.
+    pub fn take(&mut self, elapsed: Duration) -> Option<(u64, Unit)> {
+        let place = self.next;
+        let (width, nodes) = match (self.only, self.node_budget) {
+            (Some(_), _) if place > 0 => return None,
+            (Some(_), nodes) => self.size_of_only(nodes),
+            (None, Some(nodes)) => self.size_within_nodes(place, nodes)?,
+            (None, None) => self.size_within_time(elapsed),
+        };
+        self.next += 1;
+        let index = self.only.unwrap_or(place * self.shard.count + self.shard.number - 1);
+        Some((place, Unit { seed: self.seed, index, width, nodes }))
+    }
+
+    pub fn note_finished(&mut self, unit: &Unit, took: Duration) {
+        if self.timed.is_none_or(|(widest, _)| 2 * unit.width > widest) {
+            self.timed = Some((unit.width, took));
+        }
+    }
+
+    fn size_of_only(&self, budget: Option<u64>) -> (usize, u64) {
+        match self.sizing {
+            Sizing::Nodes(nodes) => (0, budget.unwrap_or(nodes)),
+            Sizing::Width { fixed, .. } => (fixed.unwrap_or(FIRST_WIDTH), 0),
+        }
+    }
+
+    fn size_within_nodes(&self, place: u64, budget: u64) -> Option<(usize, u64)> {
+        let share = budget.div_ceil(UNITS_PER_NODE_BUDGET);
+        match self.sizing {
+            Sizing::Nodes(most) => {
+                // Small budgets stay whole, as a unit must first get to the bottom of the board.
+                let nodes = share.max(1 << 26).min(most);
+                let left = budget.checked_sub(place.checked_mul(nodes)?).filter(|&left| left > 0)?;
+                Some((0, nodes.min(left)))
+            }
+            Sizing::Width { fixed: Some(width), nodes_per_width, .. } => {
+                (place < (budget / (width as u64 * nodes_per_width)).max(1)).then_some((width, 0))
+            }
+            Sizing::Width { fixed: None, widest, nodes_per_width } => {
+                let width = (share / nodes_per_width).clamp(1, widest as u64);
+                let units = (budget / (width * nodes_per_width)).max(1);
+                // A wide first unit would keep the user waiting for a first board.
+                let first = width.min((RAMP * FIRST_WIDTH) as u64);
+                (place < units).then_some((if place == 0 { first } else { width } as usize, 0))
+            }
+        }
+    }
+
+    fn size_within_time(&self, elapsed: Duration) -> (usize, u64) {
+        let (widest, (timed_width, took)) = match (self.sizing, self.timed) {
+            (Sizing::Nodes(nodes), _) => return (0, nodes),
+            (Sizing::Width { fixed: Some(width), .. }, _) => return (width, 0),
+            (Sizing::Width { widest, .. }, None) => return (FIRST_WIDTH.min(widest), 0),
+            (Sizing::Width { widest, .. }, Some(timed)) => (widest, timed),
+        };
+        let seconds = self.time_budget.map_or(f64::INFINITY, |budget| {
+            let (left, share) =
+                (budget.saturating_sub(elapsed).as_secs_f64(), budget.as_secs_f64() / f64::from(UNITS_PER_THREAD));
+            // A unit that is cut off yields nothing, so the last one leaves a margin.
+            (0.9 * left).min(left / (left / share).round().max(1.0))
+        });
+        let affordable = seconds / took.as_secs_f64().max(1e-6) * timed_width as f64;
+        ((affordable as usize).min(timed_width * RAMP).max(FIRST_WIDTH).min(widest), 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BEAM: Sizing = Sizing::Width { fixed: None, widest: 1_000_000, nodes_per_width: 250 };
+
+    fn schedule(sizing: Sizing, node_budget: Option<u64>, seconds: Option<u64>) -> Schedule {
+        let time_budget = seconds.map(Duration::from_secs);
+        Schedule { seed: 1, shard: Shard::WHOLE, only: None, node_budget, time_budget, sizing, next: 0, timed: None }
+    }
+
+    fn units(mut schedule: Schedule) -> Vec<Unit> {
+        std::iter::from_fn(|| schedule.take(Duration::ZERO)).map(|(_, unit)| unit).collect()
+    }
+
+    #[test]
+    fn a_backtrackers_units_add_up_to_the_node_budget() {
+        for budget in [1, 1000, 100_000_001, 70_000_000_000] {
+            let units = units(schedule(Sizing::Nodes(4_000_000_000), Some(budget), None));
+            assert_eq!(units.iter().map(|unit| unit.nodes).sum::<u64>(), budget);
+        }
+    }
+
+    #[test]
+    fn shards_share_no_unit() {
+        let of_shard = |number| Schedule { shard: Shard { number, count: 3 }, ..schedule(BEAM, Some(1_000_000), None) };
+        let mut indexes: Vec<_> = (1..=3).flat_map(|number| units(of_shard(number))).map(|unit| unit.index).collect();
+        indexes.sort_unstable();
+        assert_eq!(indexes, (0..24).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn short_and_long_runs_are_spent_on_wide_units_that_finish() {
+        for seconds in [2, 60, 7200] {
+            let (mut schedule, mut elapsed) = (schedule(BEAM, None, Some(seconds)), Duration::ZERO);
+            let mut well_spent = 0.0;
+            loop {
+                let (_, unit) = schedule.take(elapsed).unwrap();
+                let took = Duration::from_micros(10) * unit.width as u32;
+                elapsed += took;
+                if elapsed.as_secs() >= seconds {
+                    break;
+                }
+                schedule.note_finished(&unit, took);
+                if unit.width == 1_000_000 || took.as_secs_f64() > seconds as f64 / 10.0 {
+                    well_spent += took.as_secs_f64();
+                }
+            }
+            assert!(well_spent > 0.8 * seconds as f64, "{well_spent} s of {seconds} s");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The solver's settings, and the checks that they must pass on any machine.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{bail, ensure};
+use eii_format::{Puzzle, official};
+use eii_reimpl::search::Goal;
+
+use super::schedule::Shard;
+use crate::error::Result;
+use crate::machine;
+use crate::methods::{self, Effort, Options, Prepared};
+use crate::stop::StopHandle;
+
+/// A puzzle, a method and a budget. Make one with [`Solver::new`], and set the fields that matter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solver {
+    /// The puzzle with its pins. Boards come back in its numbering.
+    pub puzzle: Puzzle,
+    /// The method, and what steers it.
+    pub options: Options,
+    /// How long to search, or `None` for no limit. It starts as one minute.
+    pub time: Option<Duration>,
+    /// Stop after about this many nodes. If the time allows, a seed then gives the same boards anywhere.
+    pub nodes: Option<u64>,
+    /// Stop at a board of this score, or of this many pieces for a method that leaves holes.
+    pub target: Option<u32>,
+    /// The threads, if not as many as suit the method.
+    pub threads: Option<usize>,
+    /// The seed, if not that of the folder's last such run or a random one.
+    pub seed: Option<u64>,
+    /// Run only this unit of the seed, to reproduce a board.
+    pub unit: Option<u64>,
+    /// The states that a beam keeps at each depth, if not as many as the budget allows.
+    pub width: Option<u64>,
+    /// The most bytes for the beams of all threads together.
+    pub memory: Option<u64>,
+    /// This machine's share of a hunt that several split.
+    pub shard: Option<Shard>,
+    /// A name to record with each board.
+    pub finder: Option<String>,
+    /// The run folder, where a second run goes on after the first. Without one, nothing is written.
+    pub folder: Option<PathBuf>,
+    /// Clone this to stop [`solve`](Solver::solve) or [`improve`](Solver::improve) from elsewhere.
+    pub stop: StopHandle,
+}
+
+/// The puzzle as the constant files number it.
+pub(crate) fn in_search_order(puzzle: &Puzzle) -> Puzzle {
+    official::in_official_order(puzzle).unwrap_or_else(|| puzzle.clone())
+}
+
+impl Solver {
+    /// A minute of the beam on all cores, with the shipped constants and no run folder.
+    pub fn new(puzzle: Puzzle) -> Solver {
+        let (options, nodes, target, threads, seed, unit, width, memory, shard, finder, folder, stop) =
+            Default::default();
+        let time = Some(Duration::from_secs(60));
+        Solver { puzzle, options, time, nodes, target, threads, seed, unit, width, memory, shard, finder, folder, stop }
+    }
+
+    /// Refuses the settings that [`solve`](Solver::solve) would refuse on any machine, and starts nothing.
+    pub fn check(&self) -> Result<()> {
+        Ok(self.prepare(&in_search_order(&self.puzzle)).map(drop)?)
+    }
+
+    /// Checks the settings, and prepares the method for the puzzle in the constants' numbering.
+    pub(super) fn prepare(&self, searched: &Puzzle) -> anyhow::Result<Prepared> {
+        machine::threads_or(self.threads, 1)?;
+        ensure!(self.time != Some(Duration::ZERO), "--time must be above zero");
+        for (flag, number) in [("--nodes", self.nodes), ("--width", self.width), ("--memory", self.memory)] {
+            ensure!(number != Some(0), "{flag} must be above zero");
+        }
+        ensure!(self.unit.is_none() || self.shard.is_none(), "--unit cannot be used with --shard");
+        let prepared = methods::prepare(searched, &self.options)?;
+        let (most, unit) = match prepared.search.method().goal() {
+            Goal::Score => (searched.size().max_score(), "edges"),
+            Goal::Placed => (searched.size().cells() as u32, "pieces"),
+        };
+        for (flag, score) in [("--target", self.target), ("--keep", self.options.keep)] {
+            ensure!(score <= Some(most), "{flag} is past this puzzle's best possible, {most} {unit}");
+        }
+        match (prepared.search.effort(), self.width) {
+            (Effort::Nodes(_), Some(_)) => bail!("--width is for the beam, and {} has none", self.options.method),
+            (Effort::Width(_), None) if self.unit.is_some() => bail!("--unit needs the --width that the board records"),
+            _ => Ok(prepared),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Setting up a solve: the method, the run folder, and the work that it continues.
+
+use std::sync::Arc;
+
+use eii_format::formats::eii::Notes;
+
+use super::coordinator::Coordinator;
+use super::events::{Event, Start, Summary};
+use super::keeper::Keeper;
+use super::resources;
+use super::schedule::{Schedule, Shard};
+use super::series::Series;
+use super::settings::{Solver, in_search_order};
+use crate::error::Result;
+use crate::store::{Collection, Hunt, RunFolder};
+
+impl Solver {
+    /// Searches until the budget is spent, the target is reached, or the stop handle is used.
+    pub fn solve(&self, mut on_event: impl FnMut(Event)) -> Result<Summary> {
+        let (puzzle, searched) = (Arc::new(self.puzzle.clone()), in_search_order(&self.puzzle));
+        let (mut prepared, name) = (self.prepare(&searched)?, &self.options.method);
+        let warn = &mut |warning: &str| on_event(Event::Warning(warning));
+        let gpu = prepared.search.open_gpu(warn)?;
+        let (threads, sizing) = resources::fit(self, &*prepared.search, warn)?;
+
+        let folder = RunFolder::open(self.folder.as_deref(), &Hunt::new(&searched, name, &prepared.constants), warn)?;
+        let (shard, only, node_budget) = (self.shard.unwrap_or(Shard::WHOLE), self.unit, self.nodes);
+        let mut schedule =
+            Schedule { seed: 0, shard, only, node_budget, time_budget: self.time, sizing, next: 0, timed: None };
+        let series = Series::find(&folder, self, schedule.plan())?;
+        let (seed, units_done) = (series.earlier.seed, series.earlier.units);
+        (schedule.seed, schedule.next) = (seed, units_done);
+
+        let (method, mut best) = (prepared.search.method(), None);
+        let (goal, mut collection) = (method.goal(), Collection::new(method.goal()));
+        folder.read_boards(&puzzle, warn, |record, file| {
+            // A resumed series must keep the very boards that an unbroken one would.
+            if (schedule.is_finite() || units_done > 0) && record.origin.parsed("seed") == Some(seed) {
+                best = best.max(Some(goal.merit(record.board.verdict())));
+            }
+            collection.insert(&record, Some(file));
+        })?;
+        let origin = Notes::default().with("method", name).with("constants", &prepared.constants);
+        let origin = series.earlier.finder.iter().fold(origin, |origin, finder| origin.with("finder", finder));
+        let origin = gpu.iter().fold(origin, |origin, card| origin.with("gpu", card));
+        let origin = origin.with("program", concat!("eii ", env!("CARGO_PKG_VERSION"))).with("seed", seed);
+
+        let start = Start { seed, threads, gpu, notes: prepared.notes, units_done, has_moved: series.has_moved };
+        on_event(Event::Started(&start));
+        let keeper = Keeper { folder, collection, puzzle, goal, keep: self.options.keep, origin, best };
+        Ok(Coordinator { solver: self, start, keeper, series, on_event: &mut on_event }.run(method, schedule)?)
+    }
+}

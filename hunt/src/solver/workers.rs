@@ -1,0 +1,94 @@
+//! The threads that run units, and the messages that they send to the coordinator.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::mpsc::SyncSender;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use eii_format::Board;
+use eii_reimpl::search::{Failure, Method, Sink, Unit, UnitEnd, add_counts};
+
+use super::schedule::Schedule;
+use crate::sinks::continue_if;
+
+pub enum Payload {
+    Board(Board),
+    Ended(Result<UnitEnd, Failure>),
+}
+
+/// A board or the end of the unit at that place in the series.
+pub struct Message {
+    pub place: u64,
+    pub unit: Unit,
+    pub payload: Payload,
+}
+
+/// What the workers and the coordinator both see.
+pub struct Shared {
+    pub began: Instant,
+    pub stop: AtomicBool,
+    /// The least merit that would still be saved.
+    pub floor: AtomicU32,
+    schedule: Mutex<Schedule>,
+    nodes_by_depth: Mutex<Vec<u64>>,
+}
+
+impl Shared {
+    pub fn new(schedule: Schedule, floor: u32) -> Shared {
+        let (stop, nodes_by_depth) = Default::default();
+        Shared { began: Instant::now(), stop, floor: floor.into(), schedule: schedule.into(), nodes_by_depth }
+    }
+
+    pub fn schedule(&self) -> MutexGuard<'_, Schedule> {
+        self.schedule.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn nodes_by_depth(&self) -> MutexGuard<'_, Vec<u64>> {
+        self.nodes_by_depth.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The sink of one unit, which passes what the engine reports on to the coordinator.
+struct UnitSink<'a> {
+    shared: &'a Shared,
+    sender: &'a SyncSender<Message>,
+    place: u64,
+    unit: Unit,
+}
+
+impl UnitSink<'_> {
+    fn send(&self, payload: Payload) {
+        // The receiver only leaves once it has told us to stop.
+        let _ = self.sender.send(Message { place: self.place, unit: self.unit, payload });
+    }
+}
+
+impl Sink for UnitSink<'_> {
+    fn floor(&self) -> u32 {
+        self.shared.floor.load(Relaxed)
+    }
+
+    fn board(&mut self, board: Board) {
+        self.send(Payload::Board(board));
+    }
+
+    fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()> {
+        add_counts(&mut self.shared.nodes_by_depth(), nodes_by_depth);
+        continue_if(!self.shared.stop.load(Relaxed))
+    }
+}
+
+/// Runs units until there are none left or the run stops.
+pub fn work(method: &dyn Method, shared: &Shared, sender: &SyncSender<Message>) {
+    let mut engine = method.engine();
+    while !shared.stop.load(Relaxed) {
+        let Some((place, unit)) = shared.schedule().take(shared.began.elapsed()) else { return };
+        let (began, mut sink) = (Instant::now(), UnitSink { shared, sender, place, unit });
+        let end = engine.run(&unit, &mut sink);
+        if end == Ok(UnitEnd::Finished) {
+            shared.schedule().note_finished(&unit, began.elapsed());
+        }
+        sink.send(Payload::Ended(end));
+    }
+}

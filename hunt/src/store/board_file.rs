@@ -1,0 +1,223 @@
+//! Reading a folder's `.eii` files in chunks, so that they may be of any size and may still be growing.
+
+use std::fs::{self, File};
+use std::io::{Cursor, Read, Seek, SeekFrom};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use eii_format::formats::eii::{self, Damage, Reader, Record};
+use eii_format::formats::text;
+use eii_format::{Puzzle, VerifiedBoard};
+
+use super::durable;
+use crate::machine;
+use crate::parallel::parallel_map;
+
+/// Small enough that the records of one chunk stay in the cache.
+const CHUNK_BYTES: u64 = 256 << 10;
+
+/// Enough to hold the first line, under the title or the headers of a mail.
+const START_BYTES: u64 = 4096;
+const MOST_THREADS: usize = 8;
+
+/// A file that an editor has saved again, as UTF-16 for one, is read whole.
+const MOST_RESAVED_BYTES: u64 = 1 << 30;
+
+/// A folder's `*.eii` files, in the order of their names.
+pub fn board_files(folder: &Path) -> crate::error::Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let holds_boards =
+        |path: &PathBuf| path.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("eii"));
+    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(holds_boards).collect();
+    files.sort();
+    Ok(files)
+}
+
+/// A file of boards, and how far it has been read.
+pub struct BoardFile {
+    path: PathBuf,
+    /// The bytes and the lines up to the end of the last whole record.
+    offset: u64,
+    lines: usize,
+    made: Option<SystemTime>,
+}
+
+/// The records of a file that were left out.
+#[derive(Default)]
+pub struct Skipped {
+    pub count: u64,
+    first: Option<Damage>,
+    /// Whether any was refused by the verifier, rather than just cut short by a crash.
+    any_refused: bool,
+}
+
+/// Whole records, and the lines of the file that come before them.
+struct Chunk {
+    bytes: Vec<u8>,
+    lines_before: usize,
+}
+
+impl BoardFile {
+    pub fn new(path: PathBuf) -> BoardFile {
+        BoardFile { made: made(&path), path, offset: 0, lines: 0 }
+    }
+
+    /// Whether the file is still the one that was read.
+    pub fn is_in_place(&self) -> bool {
+        self.path.is_file() && made(&self.path) == self.made
+    }
+
+    /// The puzzle of the first sound record, or why there is none.
+    pub fn puzzle(mut self) -> Result<Arc<Puzzle>> {
+        let (mut puzzle, mut skipped) = (None, Skipped::default());
+        self.chunks(|chunk| {
+            puzzle = chunk.read(|records| {
+                records
+                    .filter_map(|record| record.map_err(|damage| skipped.note(damage)).ok())
+                    .map(|record| record.puzzle)
+                    .next()
+            });
+            Ok(if puzzle.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        puzzle.ok_or_else(|| anyhow::Error::msg(skipped.in_words().unwrap_or_else(|| "it holds no board".to_owned())))
+    }
+
+    /// Verifies for `puzzle` the boards that were added since the last call. Each goes through
+    /// `prepare`, on any thread, and then in the file's order to `take`.
+    pub fn read<T: Send>(
+        &mut self,
+        puzzle: &Arc<Puzzle>,
+        prepare: impl Fn(Record) -> T + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<Skipped> {
+        let verify = |chunk: &Chunk| -> Vec<Result<T, Damage>> {
+            let for_puzzle = |record| adopt(record, puzzle).map(&prepare);
+            chunk.read(|records| records.map(|record| record.and_then(for_puzzle)).collect())
+        };
+        let mut skipped = Skipped::default();
+        let mut flush = |chunks: &mut Vec<Chunk>| -> Result<()> {
+            let chunks = std::mem::take(chunks);
+            for item in parallel_map(None, chunks.len(), |at| anyhow::Ok(verify(&chunks[at])))?.into_iter().flatten() {
+                match item {
+                    Ok(item) => take(item)?,
+                    Err(damage) => skipped.note(damage),
+                }
+            }
+            Ok(())
+        };
+        let (threads, mut waiting) = (machine::cores().min(MOST_THREADS), Vec::new());
+        self.chunks(|chunk| {
+            waiting.push(chunk);
+            if waiting.len() >= threads {
+                flush(&mut waiting)?;
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        flush(&mut waiting)?;
+        Ok(skipped)
+    }
+
+    /// Hands over the sound boards that were added since the last call, and says what is wrong with
+    /// the rest. A record that is cut short does not count: it is still being written, or a crash
+    /// cut it before it was reported.
+    pub fn read_sound(&mut self, puzzle: &Arc<Puzzle>, mut take: impl FnMut(Record)) -> Option<String> {
+        let take = |record| {
+            take(record);
+            Ok(())
+        };
+        match self.read(puzzle, |record| record, take) {
+            Ok(skipped) => skipped.in_words().filter(|_| skipped.any_refused),
+            Err(error) => Some(format!("{error:#}")),
+        }
+    }
+
+    fn chunks(&mut self, mut take: impl FnMut(Chunk) -> Result<ControlFlow<()>>) -> Result<()> {
+        let (mut source, mut bytes) = (self.open()?, Vec::new());
+        loop {
+            let at_end = (source.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes)? as u64) < CHUNK_BYTES;
+            // A long stretch with no record in it is junk, and must not pile up.
+            let whole = end_of_last_record(&bytes).unwrap_or(if at_end { 0 } else { bytes.len() });
+            let lines_before = self.lines;
+            self.offset += whole as u64;
+            self.lines += bytes[..whole].iter().filter(|&&byte| byte == b'\n').count();
+            let rest = if at_end { Vec::new() } else { bytes.split_off(whole) };
+            if take(Chunk { bytes: std::mem::replace(&mut bytes, rest), lines_before })?.is_break() || at_end {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The file as UTF-8, from the offset on, once it is known to be ours.
+    fn open(&self) -> Result<Box<dyn Read>> {
+        let (mut file, mut start) = (File::open(&self.path)?, Vec::new());
+        file.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+        if start.starts_with(eii::header().as_bytes()) {
+            file.seek(SeekFrom::Start(self.offset))?;
+            return Ok(Box::new(file));
+        }
+        eii::read(&text::decode(&start)?)?;
+        let text = text::decode(&durable::read(&self.path, MOST_RESAVED_BYTES)?)?;
+        let mut text = Cursor::new(text.lines().flat_map(|line| [text::unquoted(line), "\n"]).collect::<String>());
+        text.set_position(self.offset);
+        Ok(Box::new(text))
+    }
+}
+
+fn made(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|file| file.created()).ok()
+}
+
+impl Chunk {
+    fn read<T>(&self, use_records: impl FnOnce(&mut dyn Iterator<Item = Result<Record, Damage>>) -> T) -> T {
+        let text = str::from_utf8(&self.bytes).map_or_else(|_| String::from_utf8_lossy(&self.bytes), Into::into);
+        let header = eii::header();
+        let reader = Reader::new(header.lines().chain(text.lines())).expect("the header is our own");
+        let in_file = |line: usize| line + self.lines_before - 1;
+        use_records(&mut reader.map(|record| {
+            record.map_err(|damage| match damage {
+                Damage::Torn { line } => Damage::Torn { line: in_file(line) },
+                Damage::Refused { line, reason } => Damage::Refused { line: in_file(line), reason },
+            })
+        }))
+    }
+}
+
+/// Where the last line that closes a record ends.
+fn end_of_last_record(bytes: &[u8]) -> Option<usize> {
+    let whole_lines = &bytes[..=bytes.iter().rposition(|&byte| byte == b'\n')?];
+    let line = whole_lines.windows(5).rposition(|start| start == b"\nend ")? + 1;
+    Some(line + whole_lines[line..].iter().position(|&byte| byte == b'\n')? + 1)
+}
+
+/// The record as one of `puzzle`, which may number the pieces otherwise or have fewer pins.
+fn adopt(record: Record, puzzle: &Arc<Puzzle>) -> Result<Record, Damage> {
+    let Record { puzzle: own, mut board, origin } = record;
+    if own.size() != puzzle.size() || own.pieces() != puzzle.pieces() || own.pins() != puzzle.pins() {
+        board =
+            VerifiedBoard::new(puzzle, board.board().clone()).map_err(|reason| Damage::Refused { line: 0, reason })?;
+    }
+    Ok(Record { puzzle: Arc::clone(puzzle), board, origin })
+}
+
+impl Skipped {
+    fn note(&mut self, damage: Damage) {
+        self.count += 1;
+        let is_refused = matches!(damage, Damage::Refused { .. });
+        if self.first.is_none() || (is_refused && !self.any_refused) {
+            self.first = Some(damage);
+        }
+        self.any_refused |= is_refused;
+    }
+
+    /// One line on all that was left out, if anything was.
+    pub fn in_words(&self) -> Option<String> {
+        let first = match self.first.as_ref()? {
+            Damage::Refused { line: 0, reason } => format!("a board is of another puzzle: {reason}"),
+            damage => damage.to_string(),
+        };
+        Some(if self.count == 1 { first } else { format!("{first}; {} boards in all are left out", self.count) })
+    }
+}

@@ -1,0 +1,130 @@
+//! A run folder that is open for writing. Without a path it keeps only the ledger, in memory.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use eii_format::Puzzle;
+use eii_format::formats::eii::{self, Record};
+
+use super::board_file::{BoardFile, board_files};
+use super::durable;
+use super::ledger::{Hunt, Ledger};
+
+/// A file of boards is closed at this size, so that every command and editor can still open it.
+const MOST_FILE_BYTES: u64 = 256 << 20;
+
+/// A process that was just killed holds its lock until the system has cleared it away.
+const LOCK_TRIES: u32 = 20;
+const LOCK_PAUSE: Duration = Duration::from_millis(50);
+
+pub struct RunFolder {
+    path: Option<PathBuf>,
+    pub ledger: Ledger,
+    ledger_on_disk: Option<Ledger>,
+    /// This run's own file of boards, made when the first one comes. Older files are never touched.
+    boards_path: Option<PathBuf>,
+    boards_file: Option<File>,
+    /// The system lets go of the lock however the process ends.
+    _lock: Option<File>,
+}
+
+type Warn<'a> = &'a mut dyn FnMut(&str);
+type Differs = fn(&Hunt, &Hunt) -> Option<String>;
+
+impl RunFolder {
+    /// Makes the folder or takes it up again. It refuses a folder of another hunt, and one in use.
+    pub fn open(path: Option<&Path>, hunt: &Hunt, warn: Warn) -> Result<RunFolder> {
+        let mut folder = RunFolder::open_unless(path, hunt, Hunt::difference, warn)?;
+        folder.ledger.hunt = hunt.clone();
+        Ok(folder)
+    }
+
+    /// Opens a folder for boards of any method, so only the puzzle must agree.
+    pub fn open_to_merge(path: &Path, hunt: &Hunt, warn: Warn) -> Result<RunFolder> {
+        RunFolder::open_unless(Some(path), hunt, Hunt::puzzle_difference, warn)
+    }
+
+    fn open_unless(path: Option<&Path>, hunt: &Hunt, differs: Differs, warn: Warn) -> Result<RunFolder> {
+        let _lock = path.map(|path| lock(path, warn)).transpose()?;
+        let ledger_on_disk = path.map_or(Ok(None), Ledger::read);
+        let ledger_on_disk =
+            ledger_on_disk.map_err(|error| anyhow!("{error:#}; move it away to go on with the boards alone"))?;
+        let ledger = ledger_on_disk.clone().unwrap_or_else(|| Ledger::new(hunt.clone()));
+        if let Some((path, difference)) = path.zip(differs(&ledger.hunt, hunt)) {
+            bail!("{} holds a hunt with {difference}; choose another folder with --out", path.display());
+        }
+        let (path, boards_path) = (path.map(PathBuf::from), path.map(unused_name));
+        Ok(RunFolder { path, ledger, ledger_on_disk, boards_path, boards_file: None, _lock })
+    }
+
+    /// A short hash that differs between the folder and any copy of it.
+    pub fn home(&self) -> Option<String> {
+        let path = self.path.as_ref()?;
+        let made = fs::metadata(path).and_then(|folder| folder.created()).ok();
+        let place = (sysinfo::System::host_name(), fs::canonicalize(path).ok(), made);
+        Some(eii_constants::sha256(format!("{place:?}").as_bytes())[..12].to_owned())
+    }
+
+    /// Where the next board will go.
+    pub fn boards_path(&self) -> Option<&Path> {
+        self.boards_path.as_deref()
+    }
+
+    /// Appends the texts of some records, and returns once they are on the disk.
+    pub fn save_text(&mut self, text: &str) -> Result<()> {
+        let Some(path) = self.boards_path.as_ref().filter(|_| !text.is_empty()) else { return Ok(()) };
+        match &mut self.boards_file {
+            Some(file) => durable::append(file, text.as_bytes()),
+            None => durable::replace(path, (eii::header() + text).as_bytes()).map(|file| self.boards_file = Some(file)),
+        }
+        .with_context(|| format!("cannot write {}", path.display()))?;
+        if self.boards_file.take_if(|file| file.metadata().is_ok_and(|file| file.len() > MOST_FILE_BYTES)).is_some() {
+            self.boards_path = self.path.as_deref().map(unused_name);
+        }
+        Ok(())
+    }
+
+    pub fn save_ledger(&mut self) -> Result<()> {
+        if let Some(path) = self.path.as_ref().filter(|_| self.ledger_on_disk.as_ref() != Some(&self.ledger)) {
+            self.ledger.write(path)?;
+            self.ledger_on_disk = Some(self.ledger.clone());
+        }
+        Ok(())
+    }
+
+    /// Hands over every board in the folder that is sound for this puzzle, and warns of the rest.
+    pub fn read_boards(&self, puzzle: &Arc<Puzzle>, warn: Warn, mut take: impl FnMut(Record, &Path)) -> Result<()> {
+        for path in self.path.as_deref().map_or(Ok(Vec::new()), board_files)? {
+            let problem = BoardFile::new(path.clone()).read_sound(puzzle, |record| take(record, &path));
+            problem.inspect(|problem| warn(&format!("{}: {problem}", path.display())));
+        }
+        Ok(())
+    }
+}
+
+fn lock(folder: &Path, warn: Warn) -> Result<File> {
+    let unwritable = || format!("cannot write to the run folder {}", folder.display());
+    fs::create_dir_all(folder).with_context(unwritable)?;
+    durable::sync_folder(&folder.join(".."));
+    let file = File::options().create(true).append(true).read(true).open(folder.join("lock"));
+    let file = file.with_context(unwritable)?;
+    for _ in 0..LOCK_TRIES {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_PAUSE),
+            Err(TryLockError::Error(error)) => {
+                warn(&format!("{} cannot be locked ({error}); keep other runs out of it", folder.display()));
+                return Ok(file);
+            }
+        }
+    }
+    bail!("another eii is writing to {}; give this one its own folder with --out", folder.display())
+}
+
+fn unused_name(folder: &Path) -> PathBuf {
+    let mut names = (1u64..).map(|number| folder.join(format!("boards-{number:04}.eii")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("a folder has only so many files")
+}

@@ -1,0 +1,192 @@
+//! The ledger, `hunt.json`: what a run folder hunts for, and the work done so far.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use eii_format::formats::text;
+use eii_format::{MAX_PIECES, Puzzle};
+use eii_reimpl::search::add_counts;
+use serde::{Deserialize, Serialize};
+
+use super::durable;
+
+const FILE: &str = "hunt.json";
+const VERSION: u64 = 1;
+const MOST_BYTES: u64 = 256 << 20;
+
+/// These are far beyond what any thread does in a second, even with a GPU, and any stint in its life.
+const MOST_NODES_A_SECOND: f64 = 1e12;
+const MOST_CORE_SECONDS: f64 = 1e12;
+
+/// The label of constants that came with the program.
+const SHIPPED: &str = "shipped";
+
+/// What must stay the same for a run to go on in a folder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hunt {
+    pub size: String,
+    /// The fingerprint of the pieces.
+    pub pieces: String,
+    pub pins: String,
+    pub method: String,
+    pub constants: String,
+}
+
+impl Hunt {
+    pub fn new(puzzle: &Puzzle, method: &str, constants: &str) -> Hunt {
+        let pins: Vec<_> = puzzle.pins().iter().map(|pin| pin.to_text(puzzle.size())).collect();
+        Hunt {
+            size: puzzle.size().to_string(),
+            pieces: eii_constants::fingerprint(puzzle),
+            pins: if pins.is_empty() { "none".to_owned() } else { pins.join(" ") },
+            method: method.to_owned(),
+            constants: constants.to_owned(),
+        }
+    }
+
+    /// The first way in which `other` hunts on another puzzle, in words.
+    pub fn puzzle_difference(&self, other: &Hunt) -> Option<String> {
+        self.difference(&Hunt { method: self.method.clone(), constants: self.constants.clone(), ..other.clone() })
+    }
+
+    /// The first way in which `other` is another hunt, in words.
+    pub fn difference(&self, other: &Hunt) -> Option<String> {
+        // A newer program may ship better constants, and must still go on with an old hunt.
+        let both_shipped = self.constants.starts_with(SHIPPED) && other.constants.starts_with(SHIPPED);
+        [
+            ("size", &self.size, &other.size),
+            ("pieces", &self.pieces, &other.pieces),
+            ("pins", &self.pins, &other.pins),
+            ("method", &self.method, &other.method),
+            ("constants", &self.constants, if both_shipped { &self.constants } else { &other.constants }),
+        ]
+        .into_iter()
+        .find(|(_, ours, theirs)| ours != theirs)
+        .map(|(what, ours, theirs)| format!("{what} {ours}, not {theirs}"))
+    }
+}
+
+/// One series of units, run by one person in one folder, over any number of restarts of the program.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Stint {
+    /// The name of the person who ran it.
+    pub finder: Option<String>,
+    /// A hash that tells the folder from its copies. A stint that was merged in has none.
+    pub(crate) home: Option<String>,
+    /// The name of the method.
+    pub method: String,
+    /// The seed of the series.
+    pub seed: u64,
+    /// The flags that decide what the units are, but for the seed.
+    pub(crate) plan: String,
+    /// The units of the series that need not be run again.
+    pub(crate) units: u64,
+    /// Whether a unit went through all that the method allows.
+    pub(crate) exhausted: bool,
+    /// The nodes made.
+    pub nodes: u64,
+    /// The time by the clock.
+    pub seconds: f64,
+    /// Seconds times threads.
+    pub core_seconds: f64,
+    /// When it last ran, as RFC 3339 in UTC.
+    pub updated: String,
+    /// The nodes made at each depth.
+    pub nodes_by_depth: Vec<u64>,
+}
+
+impl Stint {
+    /// Work cannot be verified as a board can; this only rules out figures that no run writes.
+    fn is_plausible(&self) -> bool {
+        let nodes = self.nodes_by_depth.iter().try_fold(0u64, |sum, &nodes| sum.checked_add(nodes));
+        nodes == Some(self.nodes)
+            && self.nodes_by_depth.len() <= MAX_PIECES + 1
+            && (0.0..=self.core_seconds).contains(&self.seconds)
+            && self.core_seconds <= MOST_CORE_SECONDS
+            && self.nodes as f64 <= MOST_NODES_A_SECOND * (self.core_seconds + 1.0)
+    }
+}
+
+/// The work that has gone into a hunt.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ledger {
+    version: u64,
+    pub(crate) hunt: Hunt,
+    /// The stints have random names, so that the work of many folders adds up with none counted twice.
+    pub stints: BTreeMap<String, Stint>,
+}
+
+impl Ledger {
+    pub(crate) fn new(hunt: Hunt) -> Ledger {
+        Ledger { version: VERSION, hunt, stints: BTreeMap::new() }
+    }
+
+    /// The folder's ledger, if it has one.
+    pub(crate) fn read(folder: &Path) -> Result<Option<Ledger>> {
+        let path = folder.join(FILE);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let damaged = || format!("{} is damaged", path.display());
+        let text = text::decode(&durable::read(&path, MOST_BYTES)?).with_context(damaged)?;
+        let fields: serde_json::Value = serde_json::from_str(&text).with_context(damaged)?;
+        let version = fields["version"].as_u64().with_context(damaged)?;
+        ensure!(version <= VERSION, "{} is of version {version}, newer than this program reads", path.display());
+        let ledger: Ledger = serde_json::from_value(fields).with_context(damaged)?;
+        ensure!(ledger.stints.values().all(Stint::is_plausible), "{} claims work that no run can do", path.display());
+        Ok(Some(ledger))
+    }
+
+    pub(crate) fn is_in(folder: &Path) -> bool {
+        folder.join(FILE).is_file()
+    }
+
+    /// Adds another folder's work. Of two copies of one stint, the later counts.
+    pub(crate) fn absorb(&mut self, other: Ledger) {
+        for (name, theirs) in other.stints {
+            let ours = self.stints.get(&name);
+            if ours.is_none_or(|ours| (theirs.core_seconds, theirs.units) > (ours.core_seconds, ours.units)) {
+                let home = ours.and_then(|ours| ours.home.clone());
+                self.stints.insert(name, Stint { home, ..theirs });
+            }
+        }
+    }
+
+    /// The nodes of all stints.
+    pub fn nodes(&self) -> u64 {
+        self.stints.values().fold(0, |sum, stint| stint.nodes.saturating_add(sum))
+    }
+
+    /// The nodes at each depth, for each method that has made any.
+    pub fn nodes_by_method(&self) -> BTreeMap<&str, Vec<u64>> {
+        let mut by_method = BTreeMap::new();
+        // Folders from elsewhere may claim more nodes than can be added up, and those are left out.
+        let mut room = u64::MAX;
+        for stint in self.stints.values().filter(|stint| stint.nodes > 0) {
+            let Some(left) = room.checked_sub(stint.nodes) else { continue };
+            add_counts(by_method.entry(stint.method.as_str()).or_default(), &stint.nodes_by_depth);
+            room = left;
+        }
+        by_method
+    }
+
+    /// The time of all stints by the clock.
+    pub fn seconds(&self) -> f64 {
+        self.stints.values().fold(0.0, |sum, stint| sum + stint.seconds)
+    }
+
+    /// The seconds of all threads of all stints.
+    pub fn core_seconds(&self) -> f64 {
+        self.stints.values().fold(0.0, |sum, stint| sum + stint.core_seconds)
+    }
+
+    pub(crate) fn write(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(FILE);
+        let text = serde_json::to_string(self)? + "\n";
+        durable::replace(&path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(())
+    }
+}

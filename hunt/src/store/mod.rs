@@ -1,0 +1,14 @@
+//! Run folders: the boards that a hunt has saved, and the ledger of its work.
+
+mod board_file;
+mod collection;
+pub mod durable;
+mod folder;
+mod ledger;
+mod stamps;
+
+pub use board_file::{BoardFile, board_files};
+pub use collection::{Collection, MARGIN, MOST_OF_A_SCORE};
+pub use folder::RunFolder;
+pub use ledger::{Hunt, Ledger, Stint};
+pub use stamps::{now, random_name, random_seed};
