@@ -3,6 +3,7 @@
 //! Work comes in units numbered from the seed. A unit's boards depend on nothing but the puzzle,
 //! the method and the [`Unit`], so threads, resuming and clusters only decide who runs which unit.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use eii_format::{Board, Verdict};
@@ -62,6 +63,10 @@ pub trait Sink {
     /// The nodes made since the last call, by depth. Called every few milliseconds and at the end
     /// of the unit. On `Break` the engine returns soon.
     fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()>;
+
+    /// How many boards of each merit a beam held at the end of a unit's main pass. These counts vary
+    /// far less from unit to unit than the best merit does, so forecasts rest on them.
+    fn last_layer(&mut self, _boards_by_merit: &BTreeMap<u32, u64>) {}
 }
 
 /// How a unit ended.

@@ -7,7 +7,7 @@ use rand::Rng;
 
 use super::cpu::runner::Processor;
 use super::method::{Beam, Passes};
-use super::pass::{Pass, Runner};
+use super::pass::{LastLayer, Pass, Runner};
 use super::plan::steps::Plan;
 use super::train::learn::{self, Observation};
 use super::value::noise::Noise;
@@ -77,7 +77,10 @@ impl<'a> BeamEngine<'a> {
             return Ok(Some(board.clone()));
         };
         let (terms, noise) = (StepTerms::of(&plan), Noise::draw(rng, LONE_NOISE, 0));
-        self.runner.run(Pass { plan: &plan, terms: &terms, ..self.beam.pass(&noise, width) }, sink)
+        Ok(self
+            .runner
+            .run(Pass { plan: &plan, terms: &terms, ..self.beam.pass(&noise, width) }, sink)?
+            .map(|it| it.best))
     }
 
     /// Makes the unit's first pass on the processor, and returns what [`Beam::learn`] needs to know of it.
@@ -94,14 +97,19 @@ impl Engine for BeamEngine<'_> {
         let mut rng = unit.rng();
         let noise = self.first_noise(&mut rng);
         let pass = self.beam.pass(&noise, unit.width);
-        let Some(mut board) = self.runner.run(pass, sink)? else { return Ok(UnitEnd::Stopped) };
+        let Some(LastLayer { best: mut board, counts }) = self.runner.run(pass, sink)? else {
+            return Ok(UnitEnd::Stopped);
+        };
+        sink.last_layer(&(0..=self.score(&board)).rev().zip(counts).filter(|&(_, count)| count > 0).collect());
         sink.board(board.clone());
         match puzzle.size().max_score() - self.score(&board) {
             _ if plan.steps.len() <= 1 => return Ok(UnitEnd::Exhausted),
             0 => return Ok(UnitEnd::Finished),
             1..=NEARLY_PERFECT => {
                 let noise = &Noise::draw(&mut rng, LONE_NOISE, 0);
-                let Some(board) = self.runner.run(Pass { noise, strict: true, ..pass }, sink)? else {
+                let Some(LastLayer { best: board, .. }) =
+                    self.runner.run(Pass { noise, strict: true, ..pass }, sink)?
+                else {
                     return Ok(UnitEnd::Stopped);
                 };
                 sink.board(board);

@@ -19,8 +19,15 @@ use crate::search::{Failure, Sink};
 
 /// What makes passes: the processor, a card, or a card's twin.
 pub trait Runner {
-    /// Makes the pass and returns its best board, or `None` if the sink stopped it.
-    fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<Board>, Failure>;
+    /// Makes the pass. `None` if the sink stopped it.
+    fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<LastLayer>, Failure>;
+}
+
+/// How a pass ended.
+pub struct LastLayer {
+    pub best: Board,
+    /// The number of boards with as few slips as the best, then with one more, and so on.
+    pub counts: Vec<u64>,
 }
 
 #[derive(Clone, Copy)]

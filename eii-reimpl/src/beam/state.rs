@@ -31,6 +31,9 @@ pub const STAGE: usize = 8;
 pub const TALLIES: usize = 24;
 pub const SLIPS: usize = TALLIES - 1;
 
+/// More than any board has slips.
+pub const SLIP_COUNTS: usize = 512;
+
 /// Slot 0 of the front stays 0 and stands for a side that is not there.
 pub const FRONT: usize = 24;
 
@@ -60,4 +63,11 @@ impl State {
     pub fn slips(&self) -> u16 {
         self.tally[SLIPS]
     }
+}
+
+/// The number of states with the fewest slips, then with one more, and so on.
+pub fn count_by_slips(states: &[State]) -> Vec<u64> {
+    let mut counts = vec![0; SLIP_COUNTS];
+    states.iter().for_each(|state| counts[usize::from(state.slips())] += 1);
+    counts.into_iter().skip_while(|&count| count == 0).collect()
 }

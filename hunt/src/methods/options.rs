@@ -25,14 +25,16 @@ pub struct Options {
     pub gpu: Option<String>,
     /// Keep every board at least this good, instead of those near the best.
     pub keep: Option<u32>,
+    /// The score that the search is steered at. A [`Solver`](crate::Solver) takes its target if there is none.
+    pub aim: Option<u32>,
     /// Whether a tuner will run, which leaves out the shipped tables that it makes anew.
     pub(crate) for_tuning: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        let (constants, variants, kernel, gpu, keep) = Default::default();
-        Options { method: "beam".to_owned(), constants, variants, kernel, gpu, keep, for_tuning: false }
+        let (constants, variants, kernel, gpu, keep, aim) = Default::default();
+        Options { method: "beam".to_owned(), constants, variants, kernel, gpu, keep, aim, for_tuning: false }
     }
 }
 

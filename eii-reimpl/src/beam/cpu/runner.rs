@@ -9,9 +9,9 @@ use super::kernel::{BATCH, Kernel, NO_FUTILITY};
 use super::pilot::{Pilot, sample_size};
 use super::stream::{Buffers, Level, Stream, capacity};
 use crate::beam::layer::Layer;
-use crate::beam::pass::{Pass, Runner};
+use crate::beam::pass::{LastLayer, Pass, Runner};
 use crate::beam::sample::evenly;
-use crate::beam::state::{LOWEST, MoveId, STAGE, State, Value};
+use crate::beam::state::{LOWEST, MoveId, STAGE, State, Value, count_by_slips};
 use crate::search::{Failure, Sink};
 
 /// The widest beam that is chosen unasked: wider ones gain little for their memory.
@@ -172,7 +172,7 @@ impl Processor {
 }
 
 impl Runner for Processor {
-    fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<Board>, Failure> {
+    fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<LastLayer>, Failure> {
         self.start(pass)?;
         if self.advance(pass, pass.plan.steps.len(), sink)?.is_break() {
             return Ok(None);
@@ -186,6 +186,6 @@ impl Runner for Processor {
             let kept = states.iter().filter(|state| slipless_score - u32::from(state.slips()) >= keep);
             kept.for_each(|state| sink.board(board_of(state)));
         }
-        Ok(Some(board))
+        Ok(Some(LastLayer { best: board, counts: count_by_slips(states) }))
     }
 }

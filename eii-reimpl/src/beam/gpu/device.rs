@@ -3,11 +3,9 @@
 
 use std::ops::Range;
 
-use eii_format::Board;
-
 use super::layout::Step;
 use super::sizes::{MOST_GPU_WIDTH, Sizes};
-use crate::beam::pass::{Pass, Runner};
+use crate::beam::pass::{LastLayer, Pass, Runner};
 use crate::beam::state::{MoveId, State, Value};
 use crate::beam::value::prices::Prices;
 use crate::beam::value::revaluation::Revaluation;
@@ -31,6 +29,8 @@ pub struct StageResult {
     pub counts: Vec<u32>,
     /// The scouts, or after the last stage the best states, in no set order.
     pub shown: Vec<State>,
+    /// After the last stage, its states by their slips, from the fewest.
+    pub by_slips: Vec<u64>,
 }
 
 /// A card, or its plain twin.
@@ -58,16 +58,16 @@ impl<'a> Stage<'a> {
 }
 
 impl<D: Device> Runner for D {
-    fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<Board>, Failure> {
+    fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<LastLayer>, Failure> {
         Failure::unless_width_within(pass.width, MOST_GPU_WIDTH)?;
         let (plan, sizes) = (pass.plan, Sizes::new(pass));
         if plan.steps.is_empty() {
-            return Ok(Some(plan.board(&[])));
+            return Ok(Some(LastLayer { best: plan.board(&[]), counts: vec![1] }));
         }
         self.start(&sizes, &plan.root)?;
-        let mut scouts = vec![plan.root];
+        let (mut scouts, mut last_counts) = (vec![plan.root], Vec::new());
         for (number, turns) in sizes.stages.iter().enumerate() {
-            let StageResult { counts, shown } = self.advance(&Stage::new(pass, &sizes, number, scouts))?;
+            let StageResult { counts, shown, by_slips } = self.advance(&Stage::new(pass, &sizes, number, scouts))?;
             let mut nodes = vec![0; plan.cells()];
             for (turn, count) in turns.clone().zip(counts) {
                 nodes[plan.cells() - plan.steps.len() + turn] = count.into();
@@ -75,11 +75,11 @@ impl<D: Device> Runner for D {
             if sink.progress(&nodes).is_break() {
                 return Ok(None);
             }
-            scouts = shown;
+            (scouts, last_counts) = (shown, by_slips);
         }
         let best = self.paths(&sizes.stages)?.into_iter().min();
         let is_sound = |path: &Vec<MoveId>| path.iter().all(|&id| usize::from(id / 4) < plan.cells());
         let path = best.filter(is_sound).ok_or_else(|| Failure::Gpu("a pass ended with no board".to_owned()))?;
-        Ok(Some(plan.board(&path)))
+        Ok(Some(LastLayer { best: plan.board(&path), counts: last_counts }))
     }
 }

@@ -36,12 +36,14 @@ fn on_twin(mut beam: Beam) -> Beam {
 }
 
 /// Makes a pass, and shows each stage's counts, and its scouts.
-fn watch(mut device: impl Device, pass: Pass, mut look: impl FnMut(Vec<u32>, Scouts)) {
+fn watch(mut device: impl Device, pass: Pass, mut look: impl FnMut(Vec<u64>, Scouts)) {
     let (sizes, mut scouts) = (Sizes::new(pass), vec![pass.plan.root]);
     device.start(&sizes, &pass.plan.root).unwrap();
     for number in 0..sizes.stages.len() {
-        let StageResult { counts, shown } = device.advance(&Stage::new(pass, &sizes, number, scouts)).unwrap();
+        let StageResult { counts, shown, by_slips } =
+            device.advance(&Stage::new(pass, &sizes, number, scouts)).unwrap();
         assert!(!shown.is_empty());
+        let counts = counts.into_iter().map(u64::from).chain(by_slips).collect();
         look(counts, shown.iter().copied().zip(device.paths(&sizes.stages[..=number]).unwrap()).collect());
         scouts = shown;
     }
@@ -112,7 +114,7 @@ fn a_card_makes_the_layers_of_its_twin() {
     use crate::beam::value::noise::Noise;
 
     /// The order of a layer is chance on a card, and with it the numbers of ancestors.
-    fn told(device: impl Device, pass: Pass) -> Vec<(Vec<u32>, Scouts)> {
+    fn told(device: impl Device, pass: Pass) -> Vec<(Vec<u64>, Scouts)> {
         let mut stages = Vec::new();
         watch(device, pass, |counts, mut shown| {
             shown.iter_mut().for_each(|(state, _)| state.ancestor = 0);

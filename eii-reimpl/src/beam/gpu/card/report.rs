@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::pod_read_unaligned;
 
-use super::source::{PATHS_AT, SHOWN_AT, STATES_AT};
+use super::source::{BY_SLIPS_AT, PATHS_AT, SHOWN_AT, STATES_AT};
 use crate::beam::gpu::layout::SHOWN_ROOM;
 use crate::beam::state::{MoveId, STAGE, State};
 
@@ -19,6 +19,11 @@ impl Report {
     /// The states that were made by so many steps.
     pub fn count(&self, steps: usize) -> u32 {
         self.word(4 * steps)
+    }
+
+    /// After the last stage, its states by their slips, from the fewest.
+    pub fn by_slips(&self) -> Vec<u64> {
+        (BY_SLIPS_AT..SHOWN_AT).step_by(4).map(|at| self.word(at).into()).skip_while(|&count| count == 0).collect()
     }
 
     /// The scouts, or after the last stage the best states, in no set order.

@@ -1,7 +1,7 @@
 //! The shaders' text, and the sizes and places that the processor must know of their buffers.
 
 use crate::beam::gpu::layout::{BINS, SAMPLE, SAMPLE_ROOM, SCOUTS, SHOWN_ROOM, STRUCTS, TILE};
-use crate::beam::state::{State, TALLIES};
+use crate::beam::state::{SLIP_COUNTS, State, TALLIES};
 use crate::beam::value::lookahead;
 
 /// The groups in one row of a grid.
@@ -21,7 +21,8 @@ pub const FIRST_CONTROL: [u32; 14] = [0, 0, 0, 0, 0, 0, 1 << 16, 0, 1, 0, 0, 0, 
 pub const CONTROL_BYTES: u64 = 4 * (FIRST_CONTROL.len() as u64 + SAMPLE_ROOM as u64 + BINS as u64);
 
 /// Where the fields of `Report` start, after the counts.
-pub const SHOWN_AT: usize = 4 * COUNTS;
+pub const BY_SLIPS_AT: usize = 4 * COUNTS;
+pub const SHOWN_AT: usize = BY_SLIPS_AT + 4 * SLIP_COUNTS;
 pub const STATES_AT: usize = SHOWN_AT + 4;
 pub const PATHS_AT: usize = STATES_AT + SHOWN_ROOM as usize * size_of::<State>();
 
@@ -39,6 +40,7 @@ pub fn text() -> String {
         ("SHOWN_ROOM", SHOWN_ROOM),
         ("BINS", BINS),
         ("COUNTS", COUNTS as u32),
+        ("SLIP_COUNTS", SLIP_COUNTS as u32),
     ];
     let shaders = [
         include_str!("shaders/layout.wgsl"),

@@ -89,7 +89,7 @@ impl Device for Card<'_> {
         }
         let report = self.report(commands, 0)?;
         let counts = steps[..length].iter().map(|step| report.count(step.turn as usize + 1).min(step.child_room));
-        Ok(StageResult { counts: counts.collect(), shown: report.states() })
+        Ok(StageResult { counts: counts.collect(), shown: report.states(), by_slips: report.by_slips() })
     }
 
     fn paths(&mut self, stages: &[Range<usize>]) -> Result<Vec<Vec<MoveId>>, Failure> {

@@ -9,7 +9,7 @@ use crate::beam::gpu::device::{Device, Stage, StageResult};
 use crate::beam::gpu::layout::{SAMPLE_ROOM, SHOWN_ROOM, Step};
 use crate::beam::gpu::sizes::Sizes;
 use crate::beam::layer::Layer;
-use crate::beam::state::{MoveId, STAGE, State};
+use crate::beam::state::{MoveId, STAGE, State, count_by_slips};
 use crate::beam::value::prices::Prices;
 use crate::search::Failure;
 
@@ -107,7 +107,8 @@ impl Device for Twin {
             sample.filter(|state| u32::from(state.hash) < self.scout_chance).collect()
         };
         self.shown.truncate(SHOWN_ROOM as usize);
-        Ok(StageResult { counts, shown: self.shown.clone() })
+        let by_slips = if stage.is_last { count_by_slips(states) } else { Vec::new() };
+        Ok(StageResult { counts, shown: self.shown.clone(), by_slips })
     }
 
     fn paths(&mut self, stages: &[Range<usize>]) -> Result<Vec<Vec<MoveId>>, Failure> {

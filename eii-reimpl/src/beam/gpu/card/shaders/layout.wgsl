@@ -27,6 +27,8 @@ struct Control {
 struct Report {
     // The states after each number of steps, those that found no room included.
     counts: array<atomic<u32>, COUNTS>,
+    // The states of the last layer.
+    by_slips: array<atomic<u32>, SLIP_COUNTS>,
     shown: atomic<u32>,
     states: array<vec4<u32>, SHOWN_ROOM * PARTS>,
     // By stage and shown state.

@@ -68,6 +68,7 @@ fn show_best(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_
     }
     let unused = array(parents[place_of(state, UNUSED)], parents[place_of(state, UNUSED + 1)]);
     let slips = parents[place_of(state, 2u)].w >> 16;
+    atomicAdd(&report.by_slips[slips], 1u);
     if !is_merged(unused, parents[place_of(state, FRONT)], parents[place_of(state, LAST)], slips) {
         show(state);
     }
