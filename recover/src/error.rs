@@ -1,6 +1,7 @@
 //! The error for an input that is not a readable 32-bit Windows program.
 
-use crate::MAX_BYTES;
+/// The most bytes of an input, packed or unpacked.
+pub const MAX_BYTES: u64 = 64 << 20;
 
 /// Why an input cannot be searched for tables.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

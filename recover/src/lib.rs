@@ -40,6 +40,6 @@ mod text;
 mod thresholds;
 
 pub use check::{Check, CheckedTable};
-pub use error::InputError;
-pub use package::{MAX_BYTES, Package};
+pub use error::{InputError, MAX_BYTES};
+pub use package::Package;
 pub use recovery::{Recovery, recover};

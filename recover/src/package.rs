@@ -2,10 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use crate::InputError;
-
-/// The most bytes of an input, packed or unpacked.
-pub const MAX_BYTES: u64 = 64 << 20;
+use crate::error::{InputError, MAX_BYTES};
 
 /// What there is to search. A zip and the folder that it unpacks to give the same package.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //! hash table from those runs to recent family heads gives the few heads that are worth comparing with a new board.
 //! If the table misses a relative, the two count as separate families.
 
-use super::{EMPTY, Ladder, Layout, Rung};
+use super::kin::{EMPTY, Ladder, Layout, Rung};
 use crate::MAX_PIECES;
 
 /// The newest heads that are remembered.

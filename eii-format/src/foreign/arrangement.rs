@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+use super::fit;
 use super::lane::{Field, Lane};
 use super::mask::Mask;
-use super::order::{ORDERS, Order};
-use super::{CELLS, LEAST_SCORE, SIDE, fit};
+use super::order::{CELLS, ORDERS, Order, SIDE};
 use crate::{Board, official};
+
+/// The score that proves a reading. Shuffled pieces reach under 200, however they are turned.
+pub const LEAST_SCORE: u32 = 400;
 
 const CORNER_PIECES: [u8; 4] = [0, 1, 2, 3];
 const CORNER_CELLS: [u8; 4] = [0, 15, 240, 255];

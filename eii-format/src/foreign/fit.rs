@@ -1,6 +1,6 @@
 //! Works out the rotations of pieces whose cells are known.
 
-use super::CELLS;
+use super::order::CELLS;
 use crate::{GREY, Quad, Side, Size};
 
 /// Enough for a choice to be felt across the patches of mismatches that real boards have.

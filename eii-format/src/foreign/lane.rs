@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use super::CELLS;
+use super::order::CELLS;
 use super::source::Numbers;
 
 /// The most cells that a board may leave empty.

@@ -3,14 +3,24 @@
 
 use std::cmp::Reverse;
 
-use super::arrangement::Arrangement;
+use super::arrangement::{Arrangement, LEAST_SCORE};
 use super::lane::{Field, Lane, Spacing};
 use super::mask::Mask;
 use super::rotations::Place;
 use super::source::{Form, Numbers, Source};
-use super::{Decoded, LEAST_SCORE};
 use crate::official::{self, Clues};
 use crate::{Board, Pin, Puzzle, Quad, VerifiedBoard};
+
+/// A board of the official pieces, upright.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decoded {
+    /// The board, turned so that the clues lie on their cells.
+    pub board: VerifiedBoard,
+    /// How the file holds it, in words.
+    pub layout: String,
+    /// False if the file gave the pieces' cells alone, so that the rotations are the best fit.
+    pub rotations_stored: bool,
+}
 
 /// The records of a lane from which the place of the rotations is judged.
 const SAMPLE_RECORDS: usize = 4;

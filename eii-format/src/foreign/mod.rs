@@ -19,7 +19,9 @@ mod source;
 
 use std::borrow::Cow;
 
+pub use self::arrangement::LEAST_SCORE;
 use self::lane::{Field, Spacing};
+pub use self::layout::Decoded;
 use self::layout::{Layout, Record};
 use self::mask::Mask;
 use self::notation::{Armour, Notation};
@@ -27,27 +29,10 @@ pub use self::profile::{FileProfile, entropy};
 use self::source::{Form, Numbers, Source, Unit};
 #[allow(deprecated)]
 pub use crate::deprecated::Survey;
-use crate::{VerifiedBoard, formats};
-
-const SIDE: usize = 16;
-const CELLS: usize = SIDE * SIDE;
-
-/// The score that proves a reading. Shuffled pieces reach under 200, however they are turned.
-pub const LEAST_SCORE: u32 = 400;
+use crate::formats;
 
 /// Layouts are looked for in this many bytes from the start. Those found then read the whole file.
 pub const SEARCHED_BYTES: usize = 72 << 10;
-
-/// A board of the official pieces, upright.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Decoded {
-    /// The board, turned so that the clues lie on their cells.
-    pub board: VerifiedBoard,
-    /// How the file holds it, in words.
-    pub layout: String,
-    /// False if the file gave the pieces' cells alone, so that the rotations are the best fit.
-    pub rotations_stored: bool,
-}
 
 /// All that [`decode`] found in a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{CELLS, SIDE};
+pub const SIDE: usize = 16;
+pub const CELLS: usize = SIDE * SIDE;
 
 #[derive(Clone, Copy, Debug)]
 enum Path {

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::CELLS;
 use super::arrangement::{Arrangement, Slot};
 use super::lane::{Field, Lane};
 use super::mask::Mask;
+use super::order::CELLS;
 use super::source::{Numbers, Unit};
 use crate::Side;
 

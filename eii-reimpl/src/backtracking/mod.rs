@@ -31,7 +31,7 @@ pub use count::{Count, Counter};
 pub use log::{Statistics, TraceStep};
 pub use method::Backtracker;
 pub use path::{Corner, Path};
-pub use plan::PlanError;
+pub use reader::PlanError;
 pub use registry::{Registry, RegistryError, Variant};
 pub use study::{Trial, corner_instances};
 pub use theory::Expectation;

@@ -5,18 +5,13 @@ use eii_format::{Board, MAX_PIECES, Puzzle, Side, Size};
 use rand::Rng;
 
 use super::moves::{Move, Pieces};
-use super::reader::Reader;
+use super::reader::{PlanError, Reader};
 use super::score::ColourScore;
 use super::verhaard::pruning::{Classes, Counts, PieceBounds, Quotas, good_count};
 use super::verhaard::restarts::Ease;
 use super::verhaard::slips::SlipRules;
 use super::{BreakBudget, Breaks, Choices, Prune, RestartPolicy};
 use crate::piece_set::PieceSet;
-
-/// Why a method cannot run on a puzzle.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct PlanError(pub(crate) String);
 
 /// What all tries of a run have in common.
 pub(crate) struct Plan {

@@ -5,7 +5,12 @@ use eii_format::Puzzle;
 
 use super::theory;
 use super::verhaard::pruning::{Classes, PieceBounds, is_beside_inner_pin};
-use super::{BreakBudget, Breaks, Choices, Corner, Path, PlanError, Prune, ValueOrder};
+use super::{BreakBudget, Breaks, Choices, Corner, Path, Prune, ValueOrder};
+
+/// Why a method cannot run on a puzzle.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PlanError(pub(crate) String);
 
 /// Where a puzzle has no array: the powers of ten by which the boards may thin out before the first
 /// slip, and those that a slip or a hole wins back. They are more generous than the

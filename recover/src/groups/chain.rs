@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::FEWEST_GROUPS;
+/// Fewer groups in a row than this are not taken for a table.
+pub const FEWEST_GROUPS: usize = 8;
 
 /// Two offsets that belong to one group.
 pub type Point = (usize, usize);

@@ -6,8 +6,7 @@ use std::ops::Range;
 
 use super::chain::{Point, chains, single_chains};
 use super::ids::{Ids, PIECES_IN_GROUP, Run, SHORTEST_LIST, STARTER};
-use super::series::{Entry, Series};
-use super::{CutShort, MOST_SERIES};
+use super::series::{CutShort, Entry, MOST_SERIES, Series};
 use crate::image::{Image, number};
 
 /// The longer list of a group has at least this many ids.

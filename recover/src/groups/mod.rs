@@ -18,26 +18,12 @@ use std::ops::Range;
 
 use self::ids::{Ids, PIECES_IN_GROUP};
 use self::lengths::{Proof, Split};
-use self::series::Series;
+use self::series::{CutShort, MOST_SERIES, Series};
+pub use self::series::{KNOWN_ADDRESS, KNOWN_COUNT};
 pub use self::written::find as find_in_text;
 use crate::candidate::{Candidate, Candidates, Holder, Spelling, Value};
 use crate::image::Image;
 use crate::sequence::WIDTHS;
-
-/// The number of groups in version 1.0.
-pub const KNOWN_COUNT: usize = 60;
-
-/// Where Raphaël Anjou found the group table of version 1.0.
-pub const KNOWN_ADDRESS: u64 = 0x42_b330;
-
-/// Fewer groups in a row than this are not taken for a table.
-const FEWEST_GROUPS: usize = 8;
-
-/// The most series of one kind whose lengths are looked into.
-const MOST_SERIES: usize = 64;
-
-/// A limit on the work was reached.
-struct CutShort;
 
 /// One way to read a series. Of those that share bytes, the highest rank stands.
 struct Reading {

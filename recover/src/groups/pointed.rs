@@ -3,10 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use super::CutShort;
 use super::chain::{chains, single_chains};
 use super::ids::{Ids, PIECES_IN_GROUP, SHORTEST_LIST};
-use super::series::{Entry, Series};
+use super::series::{CutShort, Entry, Series};
 use crate::image::Image;
 
 const MOST_POINTERS: usize = 4000;

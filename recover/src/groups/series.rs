@@ -2,9 +2,20 @@
 
 use std::ops::Range;
 
-use super::KNOWN_ADDRESS;
 use super::ids::PIECES_IN_GROUP;
 use crate::image::Image;
+
+/// The number of groups in version 1.0.
+pub const KNOWN_COUNT: usize = 60;
+
+/// Where Raphaël Anjou found the group table of version 1.0.
+pub const KNOWN_ADDRESS: u64 = 0x42_b330;
+
+/// The most series of one kind whose lengths are looked into.
+pub const MOST_SERIES: usize = 64;
+
+/// A limit on the work was reached.
+pub struct CutShort;
 
 #[derive(Clone, Copy)]
 pub struct Entry {

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::chain::FEWEST_GROUPS;
 use super::ids::{ID_COUNT, PIECES_IN_GROUP, SHORTEST_LIST};
-use super::{FEWEST_GROUPS, naming};
+use super::naming;
 use crate::candidate::{Candidate, Candidates, Spelling};
 use crate::text::List;
 
@@ -34,6 +35,6 @@ pub fn find(lists: impl Iterator<Item = List>, found: &mut Candidates) {
         layout: format!("two lists a group; good list {}", ["first", "second"][named.good]),
         doubt: named.doubt.map(str::to_owned),
     };
-    let has_strays = lists.len() > 2 * pairs.len() && pairs.len() != super::KNOWN_COUNT;
+    let has_strays = lists.len() > 2 * pairs.len() && pairs.len() != super::series::KNOWN_COUNT;
     found.add(candidate.doubted_if(has_strays, "other lists of the text make no groups, so it may be damaged"));
 }

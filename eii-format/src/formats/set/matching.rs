@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::ColourMap;
+use super::report::ColourMap;
 use crate::formats::SideOrder;
 use crate::formats::pieces::PieceList;
 use crate::{Colour, Quad, official};

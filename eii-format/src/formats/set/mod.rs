@@ -6,55 +6,14 @@
 mod matching;
 mod official_copy;
 mod other;
+mod report;
 
-use std::collections::BTreeMap;
-
-pub use official_copy::Convention;
+pub(super) use report::{ColourMap, is_given_name, mirrored_cell};
+pub use report::{Convention, PuzzleFile, SetReport};
 
 use super::pieces::{Listed, PieceList};
 use super::{Choices, Result, SideOrder, Warnings};
-use crate::{Board, Colour, MAX_PIECES, Puzzle, Size, official};
-
-/// Maps a file's number for a colour to the project's.
-pub(super) type ColourMap = BTreeMap<i64, Colour>;
-
-/// A puzzle, with what it takes to read the boards that were made from its file.
-#[derive(Clone, Debug)]
-pub struct PuzzleFile {
-    /// The puzzle in the project's conventions.
-    pub puzzle: Puzzle,
-    pub(super) colours: ColourMap,
-    pub(super) mirrored: bool,
-}
-
-impl From<Puzzle> for PuzzleFile {
-    fn from(puzzle: Puzzle) -> PuzzleFile {
-        let colours = puzzle.pieces().iter().flat_map(|quad| quad.0).map(|colour| (colour.into(), colour)).collect();
-        PuzzleFile { puzzle, colours, mirrored: false }
-    }
-}
-
-/// All that can be said of a set of pieces without solving it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SetReport {
-    /// The number of pieces in the file.
-    pub pieces: usize,
-    /// The board that they are meant to fill.
-    pub size: Size,
-    /// The number of colours, not counting grey.
-    pub colours: usize,
-    /// The order in which the file lists a piece's sides.
-    pub sides: SideOrder,
-    /// How the file writes the official set, if it is that set or a damaged copy of it.
-    pub convention: Option<Convention>,
-    /// Whether it has exactly the official pieces.
-    pub official: bool,
-    /// Everything that is wrong with the set, in words.
-    pub problems: Vec<String>,
-    /// The puzzle, unless the problems forbid one. One that merely has no perfect solution is kept.
-    pub file: Option<PuzzleFile>,
-}
+use crate::{Board, MAX_PIECES};
 
 pub(super) fn examine(list: &PieceList, choices: &Choices, warnings: &mut Warnings) -> Result<SetReport> {
     if list.pieces.is_empty() {
@@ -79,18 +38,4 @@ pub(super) fn official_colours(board: &Board) -> Option<ColourMap> {
     let list = PieceList::new(None, board.placed().map(|(_, quad)| Listed::from(quad)).collect());
     let found = matching::find(&list).filter(|found| found.sides == SideOrder::CLOCKWISE)?;
     Some(found.colours)
-}
-
-pub(super) fn mirrored_cell(size: Size, cell: usize) -> usize {
-    let (row, column) = size.row_and_column(cell);
-    size.cell(row, size.width() - 1 - column)
-}
-
-/// Names for puzzles whose files have none. The second tells the reader of a link that its piece
-/// numbers are not the official ones.
-const RENUMBERED: &str = "Eternity2_renumbered";
-const UNNAMED: &str = "Puzzle";
-
-pub(super) fn is_given_name(name: &str) -> bool {
-    !["", official::NAME, RENUMBERED, UNNAMED].contains(&name)
 }

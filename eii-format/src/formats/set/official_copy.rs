@@ -2,30 +2,12 @@
 //! file's own numbering.
 
 use super::matching::Found;
-use super::{PuzzleFile, RENUMBERED, SetReport, mirrored_cell};
+use super::report::{Convention, PuzzleFile, RENUMBERED, SetReport, mirrored_cell};
 use crate::formats::pieces::PieceList;
 use crate::formats::table::commonest;
 use crate::formats::{Palette, Warnings};
 use crate::official::{self, Clues};
 use crate::{Colour, GREY, MAX_PIECES, Pin, Puzzle, PuzzleError, Quad, Side, Size};
-
-/// How a file writes the official set. Pieces count from 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Convention {
-    /// The sides run against the order that the file states or its format implies.
-    pub mirrored: bool,
-    /// `None` for a palette that has no name.
-    pub palette: Option<Palette>,
-    /// The file's number for each colour of the default palette, grey first.
-    pub colour_numbers: Vec<Option<i64>>,
-    /// The file's piece and the official one, where they differ.
-    pub renumbered: Vec<(usize, usize)>,
-    /// Clockwise quarter turns from the official listing, grey first, to that of most pieces.
-    pub turns: u8,
-    /// The file's pieces that are listed some other way up.
-    pub turned: Vec<usize>,
-}
 
 pub fn report(list: &PieceList, found: &Found, warnings: &mut Warnings) -> SetReport {
     let (identities, mut problems) = identify(list, found);

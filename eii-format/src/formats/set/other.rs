@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{ColourMap, PuzzleFile, SetReport, UNNAMED};
+use super::report::{ColourMap, PuzzleFile, SetReport, UNNAMED};
 use crate::formats::pieces::PieceList;
 use crate::formats::table::rectangles;
 use crate::formats::{Choices, FormatError, Result, SideOrder, Warnings};

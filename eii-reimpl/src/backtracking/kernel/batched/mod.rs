@@ -18,20 +18,12 @@ use std::ops::Range;
 use eii_format::Board;
 
 use self::layout::{Layout, Step};
-use self::passes::{Jobs, MoveData};
+use self::passes::{Jobs, LEVEL, MoveData};
 use self::state::{BATCH, Batch, Entry, NARROW, WIDE, WIDEST};
 use self::table::Table;
 use crate::backtracking::log::{Flow, Log};
-use crate::backtracking::moves::MOVES;
 use crate::backtracking::plan::Rules;
 use crate::simd::{self, Portable, Simd};
-
-/// Listing pauses once it has this many children.
-const LISTED: usize = 4 * BATCH;
-/// The most stretches of lists that are tried at once: the last parent may add every move.
-const JOBS: usize = BATCH + MOVES / simd::LANES + 3;
-/// The entries that one depth may need.
-const LEVEL: usize = LISTED + (JOBS + 1) * simd::LANES;
 
 /// Memory that is kept from try to try.
 #[derive(Default)]

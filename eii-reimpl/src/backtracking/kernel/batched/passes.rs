@@ -8,13 +8,19 @@ use eii_format::GREY;
 use super::layout::{Link, Step};
 use super::state::{BATCH, Batch, Entry, State};
 use super::table::Table;
-use super::{JOBS, LEVEL, LISTED};
 use crate::backtracking::moves::{MOVES, Move};
 use crate::backtracking::plan::Rules;
 use crate::backtracking::score::ColourScore;
 use crate::backtracking::verhaard::pruning::{Bound, Counts};
 use crate::piece_set::PieceSet;
 use crate::simd::{LANES, Simd};
+
+/// Listing pauses once it has this many children.
+pub(super) const LISTED: usize = 4 * BATCH;
+/// The most stretches of lists that are tried at once: the last parent may add every move.
+pub(super) const JOBS: usize = BATCH + MOVES / LANES + 3;
+/// The entries that one depth may need.
+pub(super) const LEVEL: usize = LISTED + (JOBS + 1) * LANES;
 
 /// What a move does to a state. The upper halves are for the hole, which does nothing.
 pub(super) struct MoveData {

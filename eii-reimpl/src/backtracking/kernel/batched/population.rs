@@ -4,9 +4,10 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 
+use super::Levels;
 use super::layout::Layout;
+use super::passes::LEVEL;
 use super::state::{BATCH, Batch, Entry, WIDE};
-use super::{LEVEL, Levels};
 use crate::backtracking::plan::Rules;
 use crate::simd::Portable;
 
