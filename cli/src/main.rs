@@ -113,7 +113,7 @@ fn parse() -> Result<Cli> {
         ErrorKind::InvalidValue | ErrorKind::ValueValidation => {
             let text = error.render().to_string();
             let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-            anyhow!("{}", cause.split_whitespace().collect::<Vec<_>>().join(" "))
+            anyhow!(eii_constants::one_line(cause))
         }
         _ => error.exit(),
     })

@@ -113,16 +113,7 @@ pub struct OtherTable {
 impl Constants {
     /// Reads and checks a file.
     pub fn from_toml(text: &str) -> Result<Constants, ConstantsError> {
-        let text = text.trim_start_matches('\u{feff}');
-        let mut file: toml::Table = text.parse().map_err(|error: toml::de::Error| {
-            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
-            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-            ConstantsError::new(format!("line {line}"), format!("not TOML: {}", one_line(error.message())))
-        })?;
-        // The version goes first, as a newer file may well have keys that are unknown here.
-        let version = file.remove("version").and_then(|version| version.as_integer()).filter(|&version| version > 0);
-        let version = version.ok_or_else(|| ConstantsError::new("version", "a constant file needs `version = 1`"))?;
-        require(version <= VERSION, "version", || format!("{version} is newer than this program reads ({VERSION})"))?;
+        let file = versioned_toml(text, "constant", VERSION)?;
         let constants: Constants = serde_path_to_error::deserialize(file)
             .map_err(|error| ConstantsError::new(error.path().to_string(), one_line(error.inner().message())))?;
         constants.check()?;
@@ -164,7 +155,25 @@ impl Constants {
     }
 }
 
-fn one_line(message: &str) -> String {
+/// Parses a TOML file, and takes out its `version`, which must be from 1 to `newest`. Messages call
+/// it a file of this `kind`.
+pub fn versioned_toml(text: &str, kind: &str, newest: i64) -> Result<toml::Table, ConstantsError> {
+    let text = text.trim_start_matches('\u{feff}');
+    let mut file: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        ConstantsError::new(format!("line {line}"), format!("not TOML: {}", one_line(error.message())))
+    })?;
+    // The version goes first, as a newer file may well have keys that are unknown here.
+    let version = file.remove("version").and_then(|version| version.as_integer()).filter(|&version| version > 0);
+    let version =
+        version.ok_or_else(|| ConstantsError::new("version", format!("a {kind} file needs `version = 1`")))?;
+    require(version <= newest, "version", || format!("{version} is newer than this program reads ({newest})"))?;
+    Ok(file)
+}
+
+/// The text with one space in place of each run of white space.
+pub fn one_line(message: &str) -> String {
     message.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

@@ -36,7 +36,7 @@ mod write;
 
 pub use beam::{BeamLessons, BeamSettings, Curve, Lesson};
 pub use error::ConstantsError;
-pub use file::{Constants, OtherTable, VERSION, fingerprint, sha256};
+pub use file::{Constants, OtherTable, VERSION, fingerprint, one_line, sha256, versioned_toml};
 pub use groups::{Group, Groups};
 pub use order::{FillOrder, RowsFrom};
 pub use origin::{Location, Origin};

@@ -1,6 +1,7 @@
 //! Writes TOML that is easy to read, with long arrays wrapped and addresses in hex.
 
 use toml::{Table, Value};
+use toml_writer::ToTomlKey;
 
 const LINE_WIDTH: usize = 116;
 
@@ -16,7 +17,7 @@ fn write_table(text: &mut String, path: &str, table: &Table) {
         *text += &assignment(key, value);
     }
     for (key, value) in nested {
-        let path = format!("{path}{}", quoted(key));
+        let path = format!("{path}{}", key.to_toml_key());
         for inner in tables_in(value) {
             *text += &if value.is_array() { format!("\n[[{path}]]\n") } else { format!("\n[{path}]\n") };
             write_table(text, &format!("{path}."), inner);
@@ -31,18 +32,11 @@ fn tables_in(value: &Value) -> Vec<&Table> {
     }
 }
 
-fn quoted(key: &str) -> String {
-    let bare = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    let escaped =
-        |c: char| if c.is_control() || "\"\\".contains(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
-    if bare { key.to_owned() } else { format!("\"{}\"", key.chars().map(escaped).collect::<String>()) }
-}
-
 fn assignment(key: &str, value: &Value) -> String {
-    let line = format!("{} = {value}\n", quoted(key));
+    let line = format!("{} = {value}\n", key.to_toml_key());
     match value {
         Value::Integer(number) if matches!(key, "address" | "file_offset") => format!("{key} = {number:#x}\n"),
-        Value::Array(items) if line.len() > LINE_WIDTH => format!("{} = [\n{}]\n", quoted(key), wrapped(items)),
+        Value::Array(items) if line.len() > LINE_WIDTH => format!("{} = [\n{}]\n", key.to_toml_key(), wrapped(items)),
         _ => line,
     }
 }

@@ -39,7 +39,8 @@ impl Side {
 }
 
 /// A piece as it lies: its colours up, right, down and left.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Debug)]
+#[debug("{self}")]
 pub struct Quad(pub [Colour; 4]);
 
 impl Quad {
@@ -94,12 +95,6 @@ impl Index<Side> for Quad {
 impl fmt::Display for Quad {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.letters().into_iter().try_for_each(|letter| fmt::Write::write_char(f, letter))
-    }
-}
-
-impl fmt::Debug for Quad {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 

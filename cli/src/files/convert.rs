@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use eii_format::formats::eii::Notes;
 use eii_format::formats::{self, Choices, Format, Written};
-use eii_format::official::{self, Clues};
+use eii_format::official::Clues;
 use eii_format::{Board, Puzzle, verify};
 use serde_json::{Value, json};
 
@@ -60,10 +60,7 @@ impl Convert {
 
     fn load(&self) -> Result<(Puzzle, Option<Board>, Notes)> {
         let choices = self.choices.choices();
-        let Some(path) = &self.file else {
-            let puzzle = self.pins.apply(&official::puzzle(Clues::None).into(), Clues::Five, &choices)?;
-            return Ok((puzzle, None, Notes::default()));
-        };
+        let Some(path) = &self.file else { return Ok((self.pins.load(None, &choices)?, None, Notes::default())) };
         let source = Source::open(path, &choices)?;
         let of = puzzle_flag(&self.puzzle, &choices)?;
         let (file, board) = if of.is_none() && source.document.format().is_puzzle() {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 
 use anyhow::{Context, Error, Result};
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 use eii_constants::{Constants, Groups, Origin};
 use eii_hunt::parallel_map;
 use eii_reimpl::backtracking::{Annealed, Annealer, Backtracker, Block, Schedule, TilingCounter};
@@ -15,14 +15,6 @@ use crate::input::PuzzleArgs;
 use crate::methods::{MethodFiles, Threads};
 use crate::output::{Answer, Output};
 use crate::{progress, quantity};
-
-#[derive(Clone, Copy, ValueEnum)]
-enum BlockFlag {
-    #[value(name = "2x2")]
-    TwoByTwo,
-    #[value(name = "2x3")]
-    TwoByThree,
-}
 
 #[derive(Args)]
 pub struct Anneal {
@@ -41,8 +33,8 @@ pub struct Anneal {
     #[arg(long, value_name = "N")]
     edges: Option<usize>,
     /// The blocks whose count is raised; 2x3 starts from the result for 2x2
-    #[arg(long, default_value = "2x3")]
-    block: BlockFlag,
+    #[arg(long, default_value = "2x3", value_parser = ["2x2", "2x3"])]
+    block: String,
     /// The swaps tried in each run
     #[arg(long, value_name = "N", default_value = "20000", value_parser = quantity::count)]
     swaps: u64,
@@ -73,10 +65,7 @@ impl Anneal {
             return Ok(Answer::Yes);
         }
 
-        let block = match self.block {
-            BlockFlag::TwoByTwo => Block::TwoByTwo,
-            BlockFlag::TwoByThree => Block::TwoByThree,
-        };
+        let block = if self.block == "2x2" { Block::TwoByTwo } else { Block::TwoByThree };
         let size = self.size.unwrap_or(
             (puzzle.pieces().len() - puzzle.pins().len()).div_ceil(2).max(puzzle.pieces().len() * 150 / 256),
         );

@@ -1,14 +1,14 @@
 //! Exhaustive counts of solutions, in parts that threads can share out.
 
-use std::ops::{Add, ControlFlow};
+use std::ops::ControlFlow;
 
 use eii_constants::Constants;
-use eii_format::{Board, Pin, Puzzle};
+use eii_format::{Board, Puzzle};
 use serde::Serialize;
 
 use super::kernel::{self, Workspace};
 use super::log::Log;
-use super::moves::rim_sides;
+use super::moves::{pin_on_rim, rim_sides};
 use super::plan::{Plan, Share};
 use super::verhaard::restarts::Ease;
 use super::{Breaks, Choices, PlanError, RestartPolicy};
@@ -19,20 +19,12 @@ const DEALT_NODES: u64 = 2048;
 const HANDS: u64 = 128;
 
 /// What an exhaustive search, or a part of one, has counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, derive_more::Add)]
 pub struct Count {
     /// Up to turning the whole board, and with identical pieces interchangeable.
     pub solutions: u64,
     /// The pieces put down.
     pub nodes: u64,
-}
-
-impl Add for Count {
-    type Output = Count;
-
-    fn add(self, other: Count) -> Count {
-        Count { solutions: self.solutions + other.solutions, nodes: self.nodes + other.nodes }
-    }
 }
 
 /// An exhaustive search, cut into parts that can be counted in any order.
@@ -89,10 +81,7 @@ fn with_a_corner_pinned(puzzle: &Puzzle, path: &[usize]) -> Option<Vec<Puzzle>> 
     let first = corners.next()?;
     let second =
         corners.find(|&cell| size.width() != size.height() && cell != first && cell + first != size.cells() - 1);
-    let pinned = |cell| {
-        let turns = (0..4).find(|&turns| puzzle.fits_rim(cell, puzzle.pieces()[piece].turned(turns)))?;
-        puzzle.with_pins([Pin { cell, piece, turns }]).ok()
-    };
+    let pinned = |cell| puzzle.with_pins([pin_on_rim(puzzle, cell, piece)?]).ok();
     [first].into_iter().chain(second).map(pinned).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Pieces in their turnings, and which of them are on offer.
 
-use eii_format::{MAX_PIECES, Puzzle, Quad, Side, Size};
+use eii_format::{MAX_PIECES, Pin, Puzzle, Quad, Side, Size};
 
 use crate::piece_set::PieceSet;
 
@@ -77,7 +77,13 @@ impl Pieces {
     }
 }
 
-/// The sides of a cell that lie on the rim.
+/// The pin that puts the piece on the cell, turned so that its grey sides lie on the rim.
+pub(crate) fn pin_on_rim(puzzle: &Puzzle, cell: usize, piece: usize) -> Option<Pin> {
+    let turns = (0..4).find(|&turns| puzzle.fits_rim(cell, puzzle.pieces()[piece].turned(turns)))?;
+    Some(Pin { cell, piece, turns })
+}
+
+/// How many sides of a cell lie on the rim.
 pub(crate) fn rim_sides(size: Size, cell: usize) -> usize {
     Side::ALL.iter().filter(|&&side| size.neighbour(cell, side).is_none()).count()
 }

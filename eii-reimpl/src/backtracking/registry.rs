@@ -1,5 +1,6 @@
 //! The named variants. Each is a record: its parent, the one change, and a line about it.
 
+use eii_constants::{one_line, versioned_toml};
 use serde::{Deserialize, Serialize};
 
 use super::{Breaks, Choices, Implementation, Path, Propagator, Prune, RestartPolicy, ValueOrder};
@@ -71,18 +72,7 @@ impl Registry {
 
     /// Adds the variants of a TOML file.
     pub fn with_file(mut self, text: &str) -> Result<Registry, RegistryError> {
-        let mut file: toml::Table = text.parse().map_err(|error: toml::de::Error| {
-            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
-            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-            RegistryError(format!("line {line}: not TOML: {}", one_line(error.message())))
-        })?;
-        match file.remove("version").and_then(|version| version.as_integer()) {
-            Some(VERSION) => {}
-            Some(newer @ VERSION..) => {
-                return Err(RegistryError(format!("version: {newer} is newer than this program reads ({VERSION})")));
-            }
-            _ => return Err(RegistryError(format!("version: a variant file needs `version = {VERSION}`"))),
-        }
+        let mut file = versioned_toml(text, "variant", VERSION).map_err(|error| RegistryError(error.to_string()))?;
         let records = file.remove("variant");
         if let Some(key) = file.keys().next() {
             return Err(RegistryError(format!("{key}: unknown key")));
@@ -162,8 +152,4 @@ impl Registry {
         }
         tree
     }
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use eii_format::official::{self, Clues};
-use eii_format::{Board, Pin, Puzzle, Verdict, verify};
+use eii_format::{Board, Puzzle, Verdict, verify};
 
+use super::moves::pin_on_rim;
 use super::{Backtracker, Statistics};
 use crate::search::{Goal, Method, Sink, Unit, UnitEnd};
 
@@ -15,10 +16,7 @@ const CORNERS: [[usize; 3]; 10] =
 /// The official puzzle with its five clues and three corners pinned, in ten ways, by name.
 pub fn corner_instances() -> Vec<(String, Puzzle)> {
     let puzzle = official::puzzle(Clues::Five);
-    let pin = |(cell, number): (usize, usize)| {
-        let turns = (0..4).find(|&turns| puzzle.fits_rim(cell, puzzle.pieces()[number - 1].turned(turns)));
-        Pin { cell, piece: number - 1, turns: turns.expect("the first four pieces are corners") }
-    };
+    let pin = |(cell, number)| pin_on_rim(&puzzle, cell, number - 1).expect("pieces 1 to 4 are corners");
     let instance = |numbers: &[usize; 3]| {
         let pins = puzzle.pins().iter().copied().chain([0, 15, 240].into_iter().zip(*numbers).map(pin));
         let name = format!("corners-{}{}{}", numbers[0], numbers[1], numbers[2]);
@@ -49,10 +47,14 @@ impl Trial {
         let board = puzzle.pinned_board();
         let mut best = Best { puzzle, goal: method.goal(), verdict: verify(puzzle, &board), board, go_on };
         let (end, statistics) = method.search(&Unit { seed, index: 0, width: 0, nodes }, &mut best);
-        let Best { board, verdict, .. } = best;
-        let filled = |cell: usize| board.cells()[cell].is_some();
+        Trial::new(puzzle, best.board, statistics, end == UnitEnd::Exhausted)
+    }
+
+    /// The trial of any search that ended with this board, which is verified here.
+    pub fn new(puzzle: &Puzzle, board: Board, statistics: Statistics, exhausted: bool) -> Trial {
+        let (verdict, filled) = (verify(puzzle, &board), |cell: usize| board.cells()[cell].is_some());
         let joins = board.size().joins().filter(|&(a, _, b)| filled(a) && filled(b)).count() as u32;
-        Trial { breaks: joins - verdict.score, board, verdict, statistics, exhausted: end == UnitEnd::Exhausted }
+        Trial { breaks: joins - verdict.score, board, verdict, statistics, exhausted }
     }
 }
 

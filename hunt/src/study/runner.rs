@@ -202,11 +202,8 @@ impl Pairing {
         })?;
         let puzzle = &self.solver.puzzle;
         let board = summary.boards.best().map_or(puzzle.pinned_board(), |best| best.board.board().clone());
-        let verdict = eii_format::verify(puzzle, &board);
-        let joins = board.size().joins().filter(|&(a, _, b)| board.cells()[a].and(board.cells()[b]).is_some());
-        let (breaks, nodes) = (joins.count() as u32 - verdict.score, summary.nodes_by_depth.iter().sum());
-        let statistics =
-            Statistics { nodes, greatest_depth: verdict.placed, final_depth: verdict.placed, ..Statistics::default() };
-        Ok(Trial { board, verdict, breaks, statistics, exhausted: summary.stopped == StopReason::Exhausted })
+        let (nodes, depth) = (summary.nodes_by_depth.iter().sum(), board.placed().count());
+        let statistics = Statistics { nodes, greatest_depth: depth, final_depth: depth, ..Statistics::default() };
+        Ok(Trial::new(puzzle, board, statistics, summary.stopped == StopReason::Exhausted))
     }
 }
