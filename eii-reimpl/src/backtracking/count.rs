@@ -1,4 +1,4 @@
-//! Exhaustive counts of solutions, in parts that threads can share out.
+//! Counts all the solutions of a puzzle. The search is cut into parts, so that threads can share it.
 
 use std::ops::ControlFlow;
 
@@ -14,14 +14,16 @@ use super::verhaard::restarts::Ease;
 use super::{Breaks, Choices, PlanError, RestartPolicy};
 use crate::search::{Sink, Unit};
 
-/// The tree is dealt out at the first depth that has this many nodes, into this many hands.
+/// The tree is split at the first depth that has `DEALT_NODES` nodes. Those are dealt out in turn,
+/// like cards, into `HANDS` parts.
 const DEALT_NODES: u64 = 2048;
 const HANDS: u64 = 128;
 
 /// What an exhaustive search, or a part of one, has counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, derive_more::Add)]
 pub struct Count {
-    /// Up to turning the whole board, and with identical pieces interchangeable.
+    /// The solutions. Two count as one if they differ only by a turn of the whole board, or by a swap
+    /// of identical pieces.
     pub solutions: u64,
     /// The pieces put down.
     pub nodes: u64,
@@ -70,8 +72,9 @@ impl Counter {
     }
 }
 
-/// Where nothing is pinned, a corner piece that has no twin tells the turnings of a solution
-/// apart: one of them has it on a given corner or, if the board is not square, on one of two.
+/// Pins a corner piece, so that each solution is found in just one of its rotations. That needs a
+/// puzzle with no pins, and a corner piece with no identical copy. A square board gives one puzzle, and
+/// any other gives two, as only a half turn keeps its shape.
 fn with_a_corner_pinned(puzzle: &Puzzle, path: &[usize]) -> Option<Vec<Puzzle>> {
     let size = puzzle.size();
     (puzzle.pins().is_empty() && size.width().min(size.height()) > 1).then_some(())?;
@@ -85,11 +88,12 @@ fn with_a_corner_pinned(puzzle: &Puzzle, path: &[usize]) -> Option<Vec<Puzzle>> 
     [first].into_iter().chain(second).map(pinned).collect()
 }
 
-/// The count of one share, and the nodes at the depth where it was dealt.
+/// Counts one share of the tree. It also returns the number of nodes at the depth where the tree is
+/// split.
 fn walk(plan: &Plan, share: Option<Share>, progress: &mut dyn FnMut(u64)) -> (Count, u64) {
     let mut rules = plan.draw(true, Ease::default(), &mut Unit { seed: 0, index: 0, width: 0, nodes: 0 }.rng());
     rules.share = share;
-    // Every hand walks the top of the tree, and the first counts it.
+    // Every part walks the tree above the split, but only the first counts those nodes.
     let first_depth = share.filter(|share| share.hand > 0).map_or(0, |share| share.depth);
     let mut sink = Solutions { pins: plan.puzzle.pinned_board(), first_depth, count: Count::default(), progress };
     let mut log = Log::new(plan, &mut sink, u64::MAX, kernel::poll_interval(plan));
@@ -111,7 +115,7 @@ impl Sink for Solutions<'_> {
         self.pins.size().cells() as u32
     }
 
-    /// Of the turnings of a solution that keep the pins, the least is counted.
+    /// Of the rotations of a solution that keep the pins, only the one that sorts first is counted.
     fn board(&mut self, board: Board) {
         let keeps_pins = |other: &Board| {
             other.size() == board.size() && self.pins.placed().all(|(cell, quad)| other.cells()[cell] == Some(quad))

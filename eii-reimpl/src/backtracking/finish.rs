@@ -1,4 +1,5 @@
-//! A full board at once, for runs too short for the search to reach one.
+//! Fills a partial board greedily, so that a run still ends with a full board when it is too short for
+//! the search to reach one.
 
 use eii_format::{Board, Puzzle, Quad, Side};
 

@@ -1,4 +1,5 @@
-//! What a kernel reports to: it counts nodes, keeps the best board, and says when to stop.
+//! The log that a kernel reports to. It counts the nodes, keeps the best board, passes boards on to the
+//! sink, and tells the kernel when to stop.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
@@ -58,7 +59,7 @@ pub(crate) enum Halt {
 
 pub(crate) type Flow = ControlFlow<Halt>;
 
-/// The pieces on a board, and then the fewer slips the better.
+/// Ranks partial boards: more pieces are better, and then fewer slips.
 type Rank = (usize, Reverse<u8>);
 
 /// The referee is asked this many times for each report to the sink.
@@ -85,7 +86,7 @@ pub(crate) struct Log<'a> {
     floor: u32,
     has_completed: bool,
     pub events: Option<Vec<TraceStep>>,
-    /// By depth.
+    /// The counts for the Markov chain at each depth, if the run is being measured.
     pub transitions: Option<Vec<Transitions>>,
 }
 
@@ -135,7 +136,7 @@ impl<'a> Log<'a> {
         self.limit - self.statistics.nodes
     }
 
-    /// Whether the next node at this depth is one to search.
+    /// Whether the next node at this depth belongs to the share of the tree that is being searched.
     pub fn is_dealt(&mut self, share: Option<Share>, depth: usize) -> bool {
         share.filter(|share| share.depth == depth).is_none_or(|share| {
             self.dealt += 1;
@@ -192,7 +193,7 @@ impl<'a> Log<'a> {
         flow.map_break(|()| Halt::Stopped)
     }
 
-    /// Stands in for full boards until the search reaches one by itself.
+    /// Finishes a partial board greedily and reports it, until the search has filled a board by itself.
     fn report_finished(&mut self, partial: Board) {
         if !self.has_completed {
             let board = finish::greedily(&self.plan.puzzle, partial);

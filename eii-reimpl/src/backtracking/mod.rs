@@ -1,8 +1,11 @@
 //! Depth-first search: Verhaard's eii, its relatives, and the tools that tune them.
 //!
 //! A [`Variant`] of the [`Registry`] holds the [`Choices`]. With a puzzle and constants they make a
-//! [`Backtracker`], which runs one try after another, each under rules that are fixed before it
-//! starts.
+//! [`Backtracker`], which runs one *try* after another. A try is one descent from the empty board,
+//! under rules that are fixed before it starts.
+//!
+//! Inside, `plan` resolves the choices into those rules, a `kernel` walks the tree, and the `log`
+//! counts its nodes and passes its boards on.
 
 mod choices;
 mod count;

@@ -1,4 +1,5 @@
-//! Pieces in their turnings, and which of them are on offer.
+//! Lists the moves of a puzzle, where a move is a piece in one of its rotations, and says which pieces
+//! a search may place next.
 
 use eii_format::{MAX_PIECES, Pin, Puzzle, Quad, Side, Size};
 
@@ -32,10 +33,10 @@ pub(crate) struct Pieces {
     quads: Vec<Quad>,
     /// The distinct turnings of the pieces that are not pinned, as listed.
     pub free: Vec<Move>,
-    /// By cell.
+    /// The move that is pinned on each cell, if any.
     pub pinned: Vec<Option<Move>>,
     pub next_copy: Vec<Option<usize>>,
-    /// What is on offer at the start, the pinned pieces included.
+    /// The pieces that are on offer at the start, the pinned ones included.
     pub offered: PieceSet,
     /// One more than the highest colour.
     pub colours: usize,
@@ -71,7 +72,7 @@ impl Pieces {
         self.quads[of.index()]
     }
 
-    /// What placing or lifting the piece toggles in the set on offer.
+    /// The pieces that enter or leave the set on offer when this piece is placed or lifted.
     pub fn toggle(&self, piece: usize) -> PieceSet {
         [Some(piece), self.next_copy[piece]].into_iter().flatten().collect()
     }

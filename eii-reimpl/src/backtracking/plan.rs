@@ -1,4 +1,5 @@
-//! Choices, constants and a puzzle, resolved into what the kernels need.
+//! Turns the choices, the constants and a puzzle into what the kernels need. A [`Plan`] holds for a
+//! whole run, and each try draws its own [`Rules`] from it.
 
 use eii_constants::{Constants, Ending, Restarts};
 use eii_format::{Board, MAX_PIECES, Puzzle, Side, Size};
@@ -18,16 +19,17 @@ pub(crate) struct Plan {
     pub puzzle: Puzzle,
     pub choices: Choices,
     pub pieces: Pieces,
-    /// The cells in order; just the pinned ones where the search chooses the rest.
+    /// The cells in the order in which they are filled. If the search chooses its cells, these are only
+    /// the pinned ones.
     pub path: Vec<usize>,
     pub budget: BreakBudget,
     pub ending: Option<Ending>,
-    /// The two together.
+    /// The slip rules that the budget and the ending make together.
     pub slips: SlipRules,
     pub bounds: PieceBounds,
     pub groups: Vec<Classes>,
     pub score: Option<ColourScore>,
-    /// By depth, as far as the last threshold.
+    /// The score threshold at each depth, as far as the last depth that has one.
     pub least_values: Vec<Option<i32>>,
     pub good_weight: i32,
     pub restarts: Restarts,
@@ -115,7 +117,8 @@ impl Plan {
 
     pub fn rules(&self, group: Option<usize>, first_try: bool, ease: Ease, rng: &mut impl Rng) -> Rules<'_> {
         let classes = group.map_or_else(Classes::default, |group| self.groups[group].clone());
-        // The steps soon double, so that thresholds far out of reach give way too.
+        // The steps grow exponentially, so that even thresholds that are far out of reach soon give
+        // way.
         let eased = SCORE_EASE * ease.score.min(30) as i32 + (1 << ease.score.min(30)) / 4;
         let lowest = -(MAX_PIECES as i32) * self.good_weight;
         let lowered = |least: &Option<i32>| least.map(|least| least - eased).filter(|&least| least > lowest);
@@ -177,7 +180,8 @@ impl Rules<'_> {
     }
 }
 
-/// A part of the tree: the nodes at one depth are dealt out in turn, and one hand is searched.
+/// A part of the tree. The nodes at `depth` are dealt out in turn into `hands` parts, and only part
+/// number `hand` is searched.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Share {
     pub depth: usize,

@@ -1,4 +1,5 @@
-//! From the constants' tables to a plan's parts, adapted to the puzzle and its pins.
+//! Reads the tables of the constants that a plan needs, and adapts them to the puzzle and its pins.
+//! Where a table is missing, it makes one up and leaves a note.
 
 use eii_constants::{Constants, Ending, FillOrder, Origin, PieceClasses};
 use eii_format::Puzzle;
@@ -12,9 +13,9 @@ use super::{BreakBudget, Breaks, Choices, Corner, Path, Prune, ValueOrder};
 #[error("{0}")]
 pub struct PlanError(pub(crate) String);
 
-/// Where a puzzle has no array: the powers of ten by which the boards may thin out before the first
-/// slip, and those that a slip or a hole wins back. They are more generous than the
-/// arrays of the official puzzle.
+/// These make a slip or hole array for a puzzle that has none. The first slip opens once the expected
+/// number of boards has fallen from its peak by the first of these powers of ten, and each further slip
+/// or hole after a fall by the others. They are more generous than the arrays of the official puzzle.
 const DECADES_BEFORE_SLIPS: f64 = 3.0;
 const DECADES_PER_SLIP: f64 = 1.4;
 const DECADES_PER_HOLE: f64 = 2.5;

@@ -1,4 +1,5 @@
-//! The named variants. Each is a record: its parent, the one change, and a line about it.
+//! The named variants of the backtracker. Each names its parent and the one choice in which it differs,
+//! and has a line of description.
 
 use eii_constants::{one_line, versioned_toml};
 use serde::{Deserialize, Serialize};

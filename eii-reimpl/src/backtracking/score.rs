@@ -1,4 +1,5 @@
-//! Forward pruning by a score: the colour value of a flawless partial board, in hundredths.
+//! Prunes by the colour value of a partial board that has no slips. The value estimates the logarithm
+//! of the ways in which each colour's unused sides can still be paired, and is kept in hundredths.
 
 use eii_format::{Board, GREY, Puzzle, Side};
 
@@ -18,7 +19,7 @@ const FRAME_SHORTAGE: f64 = 4.0;
 /// What becomes of a side of the piece that is placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Fate {
-    /// It lies on the rim, or is a pin's, which were counted at the start.
+    /// The side lies on the rim or belongs to a pin. Such sides were counted at the start.
     Untouched,
     Closes,
     Opens,
@@ -34,7 +35,7 @@ impl Fate {
         }
     }
 
-    /// Where its part of [`ColourScore::gains`] starts.
+    /// Where the gains for this fate start in [`ColourScore::gains`].
     pub fn offset(self) -> u16 {
         self as u16 * TALLIES as u16
     }

@@ -1,4 +1,4 @@
-//! One run of a study, and the instances of Raphaël Anjou's.
+//! Makes one run of a study, and lists the ten puzzles that Raphaël Anjou's study used.
 
 use std::ops::ControlFlow;
 
@@ -68,7 +68,8 @@ struct Best<'a> {
 
 impl Sink for Best<'_> {
     fn floor(&self) -> u32 {
-        // As many pieces may still match better; the same score is no better.
+        // A board with as many pieces may still have a better score, so it is wanted. One with the same
+        // score is not.
         self.goal.merit(&self.verdict) + u32::from(self.goal == Goal::Score || self.verdict.is_solution())
     }
 

@@ -14,14 +14,15 @@ use super::moves::rim_sides;
 use crate::colour_value::{log_factorial, log_sum};
 use crate::order;
 
-/// Common logarithms of expected counts.
+/// The expected size of a search. The counts are given as logarithms to base 10.
 #[derive(Clone, Debug, Serialize)]
 pub struct Expectation {
-    /// Of the boards with 1 piece, with 2, and so on along the path.
+    /// The expected number of partial boards with 1 piece, with 2, and so on along the path.
     pub log10_nodes_by_depth: Vec<f64>,
-    /// Of the nodes of the whole tree.
+    /// The expected number of nodes in the whole tree.
     pub log10_nodes: f64,
-    /// Up to turning the whole board. A planted solution comes on top.
+    /// The expected number of solutions, counting the rotations of one as the same. A planted solution
+    /// is not included.
     pub log10_solutions: f64,
     /// The number of pieces at which there are most boards.
     pub peak: usize,

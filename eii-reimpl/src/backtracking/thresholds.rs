@@ -1,4 +1,5 @@
-//! Setting the score thresholds, from pilot runs.
+//! Sets the score thresholds, which are the least colour value that a board must have at each depth,
+//! from trial runs.
 
 use eii_constants::{Constants, Origin, ScoreThresholds};
 use eii_format::Puzzle;
@@ -9,8 +10,8 @@ use super::verhaard::restarts::Ease;
 use super::{Choices, PlanError, Prune};
 use crate::search::Unit;
 
-/// How thresholds are set: so that a population of partial boards would grow by a given factor at
-/// each depth. A larger population and a smaller growth make them stricter.
+/// Sets thresholds so that a population of partial boards would grow by a given factor at each depth. A
+/// larger population and a smaller growth make them stricter.
 #[derive(Clone, Debug)]
 pub struct ThresholdTuner {
     /// The partial boards that a trial run keeps at each depth.
@@ -19,7 +20,8 @@ pub struct ThresholdTuner {
     pub growth: f64,
     /// What each good piece takes off the score, in hundredths.
     pub good_weight: u16,
-    /// Each pilot run draws a group of its own, and the median counts.
+    /// The number of trial runs. Each draws a group of its own, and the median of their thresholds is
+    /// taken.
     pub runs: u64,
     /// The seed of the trial runs.
     pub seed: u64,

@@ -81,7 +81,7 @@ impl Tuner<'_> {
             match Chain::new(&method, &measurement) {
                 Ok(chain) => candidates.push(self.best_array(&method, chain, teeth, tables)),
                 Err(error) if teeth.is_none() => return Err(error),
-                // An order that never filled the board is no rival.
+                // An order that never filled the board cannot be compared, so it is left out.
                 Err(_) => {}
             }
         }
@@ -92,7 +92,8 @@ impl Tuner<'_> {
 
     fn best_array(&self, method: &Backtracker, chain: Chain, teeth: Option<usize>, mut tables: Constants) -> Candidate {
         let plan = &method.plan;
-        // A slip would end the thresholds early, and the chances were measured with them.
+        // No slip may open before the thresholds end: it would cut them short, and the chances were
+        // measured with them in force.
         let measured_from = plan.slips.strict_depths().saturating_sub(ROWS_AHEAD * plan.size().width());
         let opens = chain.best_array(self.target, measured_from.max(plan.scored_depths().end));
         let [rate_before, rate] =

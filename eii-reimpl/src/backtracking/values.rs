@@ -12,7 +12,8 @@ use super::verhaard::pruning::Classes;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ValueOrder {
-    /// As the puzzle lists them. That can be done once, so every later try is seeded.
+    /// In the order of the puzzle's list. That would repeat the same search, so tries after the first
+    /// are in a random order.
     Listed,
     /// In a random order for each try.
     Seeded,

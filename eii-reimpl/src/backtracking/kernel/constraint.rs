@@ -1,5 +1,5 @@
-//! The kernel for propagators and for the most constrained cell: one node at a time, over
-//! [`Domains`].
+//! The kernel for searches that use a propagator or that choose the most constrained cell. It places
+//! one piece at a time, and keeps the moves that fit each cell in [`Domains`].
 
 use eii_format::Board;
 

@@ -1,5 +1,5 @@
-//! For each empty cell, the moves that fit all its neighbours, and their number. Both are kept up
-//! from node to node, never counted afresh.
+//! Keeps the domain of each empty cell, which is the set of moves that fit all its neighbours. The
+//! domains and their sizes are updated as pieces are placed and lifted, and never counted afresh.
 
 use eii_format::{MAX_PIECES, Quad, Side};
 
@@ -126,7 +126,8 @@ impl<'a> Domains<'a> {
             domains.fill(pin.cell, plan.puzzle.pinned_quad(*pin));
         }
         domains.empty.clone().into_iter().for_each(|cell| domains.note_change(cell));
-        // A puzzle that this refutes keeps an empty domain, which the first placement runs into.
+        // If this shows that the puzzle has no solution, a domain stays empty, and the first placement
+        // fails on it.
         domains.make_arcs_consistent();
         domains
     }

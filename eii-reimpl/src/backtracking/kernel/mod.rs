@@ -1,4 +1,6 @@
-//! The three loops that can walk a try's tree. Under the same rules they visit the same nodes.
+//! The three loops that can walk a try's tree. `batched` is the fast one for a fixed path, `constraint`
+//! serves propagators and paths that the search chooses, and `plain` is the reference for the tests.
+//! Under the same rules they visit the same nodes.
 
 pub(crate) mod batched;
 pub(super) mod constraint;
@@ -15,7 +17,8 @@ fn needs_domains(plan: &Plan) -> bool {
     plan.choices.path.is_dynamic() || plan.choices.propagator != Propagator::None
 }
 
-/// The nodes that take a few tenths of a millisecond.
+/// How many nodes a kernel makes between two checks of whether to stop: a few tenths of a millisecond's
+/// worth.
 pub(crate) fn poll_interval(plan: &Plan) -> u64 {
     if needs_domains(plan) || plan.choices.kernel == Implementation::Plain { 1 << 7 } else { 1 << 15 }
 }

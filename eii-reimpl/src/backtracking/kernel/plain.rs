@@ -1,5 +1,5 @@
-//! The plain twin: the search as one would first write it. It has no tables, so the other kernels
-//! are tested against it.
+//! The plain kernel, which is the search as one would first write it. It uses no tables, so the other
+//! kernels are tested against it.
 
 use eii_format::{Board, Side};
 
@@ -22,7 +22,7 @@ pub(super) fn search(rules: &Rules, log: &mut Log) -> Flow {
 
 struct Plain<'a, 'b> {
     rules: &'a Rules<'a>,
-    /// By depth, the moves with their grey sides on the cell's rim.
+    /// For each depth, the moves whose grey sides lie on that cell's rim.
     moves: &'a [Vec<Move>],
     log: &'a mut Log<'b>,
     board: Board,

@@ -113,7 +113,7 @@ impl<'a> Annealer<'a> {
     pub fn anneal(&self, seed: u64, index: u64) -> Annealed {
         let mut rng = Unit { seed, index, width: 0, nodes: 0 }.rng();
         let mut group = Tilings::new(&self.counter.0);
-        // Of each kind, the members come first.
+        // The pieces of each kind are listed with the group's members first.
         let mut kinds = self.kinds.clone();
         for (pieces, members) in &mut kinds {
             pieces.shuffle(&mut rng);
@@ -157,7 +157,8 @@ impl<'a> Annealer<'a> {
             inside.sort_by_cached_key(|&piece| (group.through(piece, self.schedule.block), piece));
             outside.sort_by_cached_key(|&piece| (group.through(piece, self.schedule.block), piece));
             good.extend_from_slice(inside);
-            // Counts of different kinds do not compare, so each piece goes by its place in its own.
+            // The block counts of edge and inner pieces cannot be compared, so each piece is ranked
+            // among its own kind.
             let placed = outside.iter().enumerate().map(|(place, &piece)| ((place << 16) / outside.len(), piece));
             bad.extend(placed.filter(|&(_, piece)| self.puzzle.pieces()[piece].grey_sides() < 2));
         }

@@ -35,7 +35,7 @@ impl Classes {
 /// The rules that are switched on, whatever the group.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PieceBounds {
-    /// The first so many cells hold at most so many good pieces.
+    /// Each pair is a number of first cells, and the most good pieces that those may hold.
     pub good_limits: Vec<(usize, usize)>,
     pub useless_by: Option<usize>,
     pub precious_from: usize,
@@ -56,8 +56,8 @@ pub(crate) fn good_count(counts: Counts) -> u16 {
     (counts >> GOOD) as u16
 }
 
-/// What the counts must be at one depth. The bias lifts a count to its top bit just when it meets
-/// a floor or breaks a ceiling.
+/// The bounds on the counts at one depth. Adding the bias sets a count's top bit exactly when the count
+/// has reached its minimum or passed its maximum, so one mask tests them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bound {
     bias: Counts,
@@ -77,7 +77,7 @@ impl Bound {
 pub(crate) struct Quotas {
     /// What each piece adds to the counts.
     pub gains: Vec<Counts>,
-    /// By depth.
+    /// The bound on the counts at each depth, if there is one.
     pub bounds: Vec<Option<Bound>>,
     pub banned: Vec<PieceSet>,
 }
@@ -138,7 +138,8 @@ impl PieceBounds {
                 .find(|&&(cells, _)| placed <= cells)
                 .map(|&(_, most)| most + beside_pins + ease);
             let good = good.filter(|&most| most < placed);
-            // A floor rises by one a depth up to its deadline, as no more can be caught up.
+            // A minimum rises by one at each depth up to its deadline, because each depth places only
+            // one piece.
             let useless =
                 self.useless_by.filter(|&by| placed <= by).map_or(0, |by| useless_pieces.saturating_sub(by - placed));
             let counted = on_line(&self.quota, placed).saturating_sub(corners + beside_pins);

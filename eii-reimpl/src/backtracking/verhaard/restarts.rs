@@ -2,7 +2,7 @@
 
 use eii_constants::Restarts;
 
-/// Counts by depth, each averaged with its neighbours over one row, which removes the saw teeth
+/// The counts for each depth, each averaged with its neighbours over one row. This removes the zigzag
 /// that the frame cells cause.
 pub fn smoothed(nodes_by_depth: &[u64], row: usize) -> Vec<f64> {
     let window = |depth: usize| depth.saturating_sub(row / 2)..(depth + row.div_ceil(2)).min(nodes_by_depth.len());
@@ -68,7 +68,7 @@ pub(crate) struct Ease {
 pub(crate) struct Easing {
     pub ease: Ease,
     failures: usize,
-    /// Those of the failures that the piece rules cannot be blamed for.
+    /// The failures that the piece rules cannot be blamed for.
     late_failures: usize,
 }
 

@@ -1,4 +1,5 @@
-//! The slip array and its kin: how many mismatches, or empty cells, each depth allows.
+//! The rules that say how many mismatches each depth allows. They come from a slip array or a break
+//! budget, or from a hole array, which allows empty cells instead.
 
 use eii_constants::Ending;
 use eii_format::Size;
@@ -13,7 +14,7 @@ pub(crate) const MOST_PER_PIECE: u8 = 2;
 #[derive(Clone, Debug)]
 pub(crate) struct SlipRules {
     size: Size,
-    /// By depth.
+    /// The slips that a board may have at each depth.
     allowed: Vec<u8>,
     per_piece: u8,
     frame: bool,

@@ -1,8 +1,9 @@
-//! How many 2×2 and 2×3 blocks a group of pieces can tile, kept up as pieces come and go.
+//! Counts the 2×2 and 2×3 blocks that a group of pieces can tile, and updates the count as pieces join
+//! and leave the group.
 //!
-//! A block is a row of upright dominoes. Every turning of a block counts, as in the published
-//! figures; a piece is never used twice; and grey lies only along a whole outer side, never on two
-//! opposite ones.
+//! A block is built as a row of upright dominoes. Every rotation of a block counts, as in the published
+//! figures. No piece is used twice in a block, and grey may lie only along a whole outer side, never
+//! along two opposite ones.
 
 use std::collections::HashMap;
 

@@ -1,5 +1,6 @@
-//! What each depth of a fixed path reads and writes. An open join keeps its colour in a slot of
-//! the state, as a compiler keeps a variable in a register.
+//! Works out which bytes of a state each depth of a fixed path reads and writes. The colour of an open
+//! side is given a slot of the state until its neighbour is placed, much as a compiler gives a variable
+//! a register.
 
 use std::collections::HashMap;
 
@@ -19,13 +20,13 @@ pub(super) enum Beyond {
     Key {
         may_slip: bool,
     },
-    /// A third or fourth, which a pass of its own compares.
+    /// A third or fourth placed neighbour, which is compared in a separate pass.
     Checked,
     Pin {
         colour: Colour,
         may_slip: bool,
     },
-    /// A neighbour that answers for the join, as this cell is pinned.
+    /// This cell is pinned, so any mismatch on this join is counted when the neighbour is placed.
     Settled,
 }
 
@@ -58,7 +59,7 @@ pub(super) struct Step {
     pub shape: Shape,
     /// The slots of the key sides, clockwise from the top.
     pub keys: [usize; 2],
-    /// With whether the join may slip.
+    /// Each comes with whether its join may slip.
     pub checks: Vec<(Link, bool)>,
     /// The sides that open a join.
     pub writes: Vec<Link>,

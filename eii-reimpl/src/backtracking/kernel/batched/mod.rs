@@ -1,11 +1,12 @@
-//! The kernel for fixed paths: depth-first search that takes its nodes a batch at a time.
+//! The kernel for fixed paths: a depth-first search that takes its nodes a batch at a time.
 //!
-//! A backtracker that places one piece at a time spends most of its time on branches that the
-//! processor cannot predict. Here up to [`BATCH`] neighbouring nodes of one depth go through short
-//! branch-free passes together, and their children are searched to the end before any other node
-//! of that depth. Nothing is ranked or dropped, so it walks the very tree of the plain twin.
-//! What depends on the depth is looked up once a batch, which gives any
-//! path the speed of code generated for it.
+//! A backtracker that places one piece at a time spends most of its time on branches that the processor
+//! cannot predict. Here up to [`BATCH`] neighbouring nodes of one depth go through short branch-free
+//! passes together, and their children are searched to the end before any other node of that depth.
+//! Nothing is ranked or dropped, so it walks the same tree as the plain kernel.
+//!
+//! Whatever depends on the depth is looked up once for each batch. That makes any path as fast as code
+//! that was generated for it.
 
 mod layout;
 mod passes;

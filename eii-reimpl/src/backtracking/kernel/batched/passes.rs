@@ -1,5 +1,5 @@
-//! The hot loops. Each runs over a batch with no branch that depends on a node: a filter writes
-//! every entry and moves on only past those that it keeps.
+//! The hot loops. Each runs over a whole batch, and has no branch that depends on a node. A filter, for
+//! example, writes every entry, but advances its output only past those that it keeps.
 
 use std::ops::Range;
 
@@ -47,7 +47,8 @@ impl MoveData {
     }
 }
 
-/// Stretches of lists that are to be tried, each on one parent.
+/// The work of one listing pass. Each job is one vector's worth of a list of moves, to be tried on one
+/// parent.
 pub(super) struct Jobs {
     places: [u32; JOBS],
     tags: [u32; JOBS],
@@ -108,7 +109,7 @@ fn plan_jobs<const N: usize>(
     let key = |state: &State<N>| usize::from(state.bytes[first]) + usize::from(state.bytes[second]) * stride;
     let (states, mut count) = (&batch.states[parents.clone()], 0);
     if table.lanes.len() == lists.len() {
-        // Every list is one stretch, so its key is its place.
+        // Every list fits one vector, so a list's key is also its place in the table.
         jobs.places.iter_mut().zip(states).for_each(|(place, state)| *place = key(state) as u32);
         jobs.tags.iter_mut().zip(parents.clone()).for_each(|(tag, parent)| *tag = Entry::tag(parent));
         parents.start = parents.end;

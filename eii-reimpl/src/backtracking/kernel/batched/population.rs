@@ -1,5 +1,6 @@
-//! A trial run for the threshold tuner: a small population goes down the tree depth by depth, and the values
-//! that it had to reach become thresholds. No search runs this.
+//! A trial run for the threshold tuner, which no search uses. A small population of boards goes down
+//! the tree one depth at a time, and the value that a board needed to stay in it becomes that depth's
+//! threshold.
 
 use rand::Rng;
 use rand::seq::SliceRandom;

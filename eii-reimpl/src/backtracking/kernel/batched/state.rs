@@ -1,4 +1,5 @@
-//! Nodes as the batched kernel holds them.
+//! The compact forms in which the batched kernel holds a node, a batch of nodes, and a child that is
+//! listed but not yet made.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -12,7 +13,9 @@ use crate::simd::Lane;
 /// The most nodes in a batch. An [`Entry`] names its parent in one byte.
 pub(super) const BATCH: usize = 256;
 
-/// The bytes of a state of one cache line, which rows and combs fit; of two; and for any path.
+/// The room in a state for counts and colours comes in three sizes. The narrow state takes one cache
+/// line and is enough for rows and combs, the wide one takes two, and the widest is enough for any
+/// path.
 pub(super) const NARROW: usize = 32;
 pub(super) const WIDE: usize = 96;
 pub(super) const WIDEST: usize = 544;
@@ -93,7 +96,8 @@ impl Entry {
     /// Leaves the cell empty. Its top bit lets it through the test for unused pieces.
     pub const HOLE: Entry = Entry(1 << 31 | 1 << 12 | MOVES as u32);
 
-    /// Never on offer, as its shift leaves no bit.
+    /// Fills the unused places of a list. It never passes the test for unused pieces, as its shift
+    /// leaves no bit.
     pub const PADDING: Entry = Entry(32 << 24);
 
     pub fn new(placed: Move, slips: u8) -> Entry {

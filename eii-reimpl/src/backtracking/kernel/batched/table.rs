@@ -1,5 +1,6 @@
-//! For each pair of neighbouring colours, the moves that a cell can take: those that fit, then
-//! those with one slip, then two, each in the try's value order.
+//! The table in which a cell's moves are looked up by the colours of two neighbours, its *keys*. Each
+//! list holds the moves that fit, then those with one slip, then those with two, and each part is in
+//! the try's value order.
 
 use eii_format::{Colour, GREY, Quad};
 
@@ -55,7 +56,8 @@ impl Table {
                 met.clear();
                 match keys.get(nth) {
                     Some(&side) => met.extend(colours_met(rules, shape.sides[side], quad.0[side])),
-                    // Without a neighbour, whatever colour is read for the first key must do.
+                    // A cell with no placed neighbour still reads some colour as its first key, so
+                    // every colour must lead to its moves.
                     None => met.extend((0..if nth == 0 { colours } else { 1 }).map(|colour| (colour, 0))),
                 }
             }
