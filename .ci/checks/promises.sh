@@ -49,6 +49,8 @@ RUSTC_BOOTSTRAP=1 exec rustdoc -Z unstable-options --output-format json --docume
 SCRIPT
 chmod +x "$scratch/rustdoc"
 describe() {
+    # Cargo does not run rustdoc again while pages from an earlier run are there.
+    cargo clean --quiet --doc
     RUSTDOC=$scratch/rustdoc cargo doc --quiet --no-deps "${features[@]}" --manifest-path "$2/Cargo.toml" \
         "${libraries[@]/#/--package=}"
     for library in "${libraries[@]}"; do

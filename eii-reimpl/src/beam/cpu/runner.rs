@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use eii_format::{Board, verify};
+use eii_format::verify;
 
 use super::ancestry::{Ancestry, Marks};
 use super::kernel::{BATCH, Kernel, NO_FUTILITY};
