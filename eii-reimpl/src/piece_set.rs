@@ -29,6 +29,12 @@ impl PieceSet {
         PieceSet(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
     }
 
+    /// The pieces that are in either set.
+    #[inline(always)]
+    pub fn or(&self, other: &PieceSet) -> PieceSet {
+        PieceSet(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
     /// The pieces that are in both sets.
     #[inline(always)]
     pub fn and(&self, other: &PieceSet) -> PieceSet {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use eii_constants::BeamSettings;
 use eii_format::Board;
 
+use super::plan::lists::Lists;
 use super::plan::steps::Plan;
 use super::state::{STAGE, State, TALLIES, Value};
 use super::value::lesson::epoch_of;
@@ -15,6 +16,7 @@ use super::value::prices::{PricedMoves, Prices};
 use super::value::revaluation::Revaluation;
 use super::value::slips;
 use super::value::valuation::{Model, StepTerms};
+use crate::piece_set::PieceSet;
 use crate::search::{Failure, Sink};
 
 /// What makes passes: the processor, a card, or a card's twin.
@@ -90,14 +92,16 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// The prices of each step of a stage that starts at step `first` from these parents.
-    pub fn prices(&self, first: usize, length: usize, parents: &[State]) -> Vec<Prices<'a>> {
+    /// The prices of each step of a stage that starts at step `first` from these parents. No state
+    /// of the layer has a piece left that is not `alive`.
+    pub fn prices(&self, first: usize, length: usize, parents: &[State], alive: &PieceSet) -> Vec<Prices<'a>> {
         let (steps, tallies, depth) = (&self.plan.steps, &*self.plan.tallies, self.plan.steps[first].depth);
         let (valuation, slip) = (&self.model.valuations[epoch_of(depth)], self.slip(epoch_of(depth)));
         let availability = Availability::new(parents, tallies, &valuation.weights);
-        let (mut kinds, mut outlooks) = (Vec::new(), Vec::new());
+        let (mut kinds, mut listed, mut outlooks) = (Vec::new(), Vec::new(), Vec::new());
         let price = |at: usize| {
             let (step, terms) = (&steps[at], &self.terms[at]);
+            let lists = cached(&mut listed, Arc::as_ptr(&step.moves), || Lists::new(&step.moves, tallies, alive));
             let mut moves = cached(&mut kinds, Arc::as_ptr(&step.moves), || {
                 PricedMoves::new(&step.moves, valuation, slip, self.noise)
             });
@@ -110,7 +114,18 @@ impl<'a> Pass<'a> {
                 None => vec![[0; TALLIES]; tallies.label_count()],
             });
             let next_key = next.map(|(_, it)| it).unwrap_or_default();
-            Prices { step, terms, tallies, valuation, slip, first_slip: self.first_slip(), moves, outlook, next_key }
+            Prices {
+                step,
+                terms,
+                tallies,
+                valuation,
+                slip,
+                first_slip: self.first_slip(),
+                lists,
+                moves,
+                outlook,
+                next_key,
+            }
         };
         (first..first + length).map(price).collect()
     }

@@ -12,6 +12,7 @@ use crate::beam::layer::Layer;
 use crate::beam::pass::{LastLayer, Pass, Runner};
 use crate::beam::sample::evenly;
 use crate::beam::state::{LOWEST, MoveId, STAGE, State, Value, count_by_slips};
+use crate::piece_set::PieceSet;
 use crate::search::{Failure, Sink};
 
 /// The widest beam that is chosen unasked: wider ones gain little for their memory.
@@ -49,15 +50,16 @@ pub struct Processor {
     /// The steps made, and how many of them the stage that made `layer` took.
     done: usize,
     last_stage: usize,
-    /// The best value in `layer`.
+    /// The best value in `layer`, and the pieces that any of its states has left.
     best: Value,
+    alive: PieceSet,
 }
 
 impl Processor {
     pub fn new(kernel: Kernel) -> Processor {
-        let (layer, next, marks, ancestry) = Default::default();
+        let (layer, next, marks, ancestry, alive) = Default::default();
         let (pilot, buffers) = (Pilot::new(), Buffers::new());
-        Processor { kernel, layer, next, pilot, buffers, marks, ancestry, done: 0, last_stage: 0, best: 0 }
+        Processor { kernel, layer, next, pilot, buffers, marks, ancestry, done: 0, last_stage: 0, best: 0, alive }
     }
 
     pub fn start(&mut self, pass: Pass) -> Result<(), Failure> {
@@ -65,6 +67,7 @@ impl Processor {
         self.layer.reset(capacity(pass.width))?;
         self.layer.extend(&[pass.plan.root]);
         (self.ancestry, self.done, self.last_stage, self.best) = Default::default();
+        self.alive = pass.plan.root.unused;
         Ok(())
     }
 
@@ -119,7 +122,7 @@ impl Processor {
             State { value, ancestor: index as u32, ..*state }
         };
 
-        let prices = pass.prices(self.done, length, parents);
+        let prices = pass.prices(self.done, length, parents, &self.alive);
         let sample = sample_size(pass.limits(steps[0].depth).width);
         self.pilot.start(evenly(parents.len(), sample).map(repriced), parents.len());
         let levels = steps.iter().zip(&prices).map(|(step, prices)| {
@@ -139,6 +142,7 @@ impl Processor {
             out: &mut self.next,
             marks: &mut self.marks,
             best: Value::MIN,
+            alive: PieceSet::default(),
         };
 
         let cells = pass.plan.cells();
@@ -160,13 +164,13 @@ impl Processor {
                 return ControlFlow::Break(());
             }
         }
-        let best = stream.best;
+        let Stream { best, alive, .. } = stream;
         if self.next.states().is_empty() {
             return ControlFlow::Continue(false);
         }
         self.ancestry.push(parents, self.last_stage, &mut self.marks);
         std::mem::swap(&mut self.layer, &mut self.next);
-        (self.done, self.last_stage, self.best) = (self.done + length, length, best);
+        (self.done, self.last_stage, self.best, self.alive) = (self.done + length, length, best, alive);
         ControlFlow::Continue(true)
     }
 }

@@ -7,6 +7,7 @@ use crate::beam::layer::Layer;
 use crate::beam::sample::{evenly, nth_best};
 use crate::beam::state::{NAT, STAGE, State, Value};
 use crate::beam::value::prices::Prices;
+use crate::piece_set::PieceSet;
 
 /// One step of the stage.
 pub struct Level<'a> {
@@ -44,8 +45,9 @@ pub struct Stream<'a> {
     pub out: &'a mut Layer,
     /// The ancestors of the states in `out`.
     pub marks: &'a mut Marks,
-    /// The best value in `out`.
+    /// The best value in `out`, and the pieces that any of its states has left.
     pub best: Value,
+    pub alive: PieceSet,
 }
 
 impl Stream<'_> {
@@ -92,10 +94,10 @@ impl Stream<'_> {
                 last.threshold.cut += NAT / 4;
             }
             self.out.extend(states);
-            for state in states {
-                self.marks.mark(state.ancestor);
-                self.best = self.best.max(state.value.into());
-            }
+            states.iter().for_each(|state| self.marks.mark(state.ancestor));
+            (self.best, self.alive) = states.iter().fold((self.best, self.alive), |(best, alive), state| {
+                (best.max(state.value.into()), alive.or(&state.unused))
+            });
         }
         grown.clear();
         self.buffers.waiting[self.levels.len()] = grown;

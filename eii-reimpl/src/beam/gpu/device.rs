@@ -52,7 +52,10 @@ impl<'a> Stage<'a> {
             let origin = scouts.iter().map(|state| Value::from(state.value) + revaluation.gain(state)).max();
             (revaluation, origin.unwrap_or(0))
         });
-        let (steps, prices) = (&sizes.steps[turns.start..=turns.end], pass.prices(turns.start, turns.len(), &scouts));
+        let (steps, prices) = (
+            &sizes.steps[turns.start..=turns.end],
+            pass.prices(turns.start, turns.len(), &scouts, &pass.plan.root.unused),
+        );
         Stage { number, steps, prices, revaluation, is_last: number + 1 == sizes.stages.len() }
     }
 }

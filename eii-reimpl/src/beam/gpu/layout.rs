@@ -82,10 +82,12 @@ shared! {
         masks: u32,
         ending_probes: Vec2,
         starting_probes: Vec2,
-        /// The rest is for `begin_stage` and `trace`. This one is 0 within an epoch.
+        /// These four are for `begin_stage` and `trace`. The first is 0 within an epoch.
         revaluation: u32,
         dearer_slip: i32,
         origin: i32,
         stage: u32,
-    } 12
+        /// What one open side adds to a tally.
+        open_side: u32,
+    } 11
 }

@@ -3,6 +3,7 @@
 //! Nothing here knows what a move is worth. The value adds that for each stage.
 
 pub mod comb;
+pub mod lists;
 pub mod moves;
 pub mod position;
 pub mod steps;

@@ -6,7 +6,7 @@ use eii_format::{GREY, Quad, Side};
 use super::tallies::{Label, SideChange, Tallies};
 use crate::beam::state::{MOVE_IDS, MoveId, STAGE, TALLIES};
 use crate::piece_set::PieceSet;
-use crate::simd::{self, LANES, Lane};
+use crate::simd::Lane;
 
 /// What lies beyond one side of a cell when its turn comes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,9 +33,9 @@ impl Entry {
     pub const SLIPS: u32 = 1 << 13;
     pub const PARENT_SHIFT: u32 = 24;
     /// Shifts every bit out, so it is never usable.
-    const PADDING: Entry = Entry(32 << Entry::SHIFT_AT);
+    pub const PADDING: Entry = Entry(32 << Entry::SHIFT_AT);
 
-    fn new(id: MoveId) -> Entry {
+    pub fn new(id: MoveId) -> Entry {
         let piece = u32::from(id / 4);
         Entry((piece / 32) | (u32::from(id) << 3) | ((31 - piece % 32) << Entry::SHIFT_AT))
     }
@@ -60,14 +60,6 @@ impl Lane for Entry {
     const WORD_AT: i32 = 0;
     const SHIFT_AT: i32 = 16;
     const HAS_WILDCARD: bool = false;
-}
-
-pub type Row = simd::Row<Entry>;
-
-fn rows(ids: &[MoveId]) -> Vec<Row> {
-    let row =
-        |ids: &[MoveId]| simd::Row(std::array::from_fn(|at| ids.get(at).map_or(Entry::PADDING, |&id| Entry::new(id))));
-    ids.chunks(LANES).map(row).collect()
 }
 
 /// Where a move's gains in the colour term are looked up, one for each of some sides:
@@ -112,18 +104,11 @@ pub struct Moves {
     pub sides: Sides,
     /// How many of the sides face a piece; they come first.
     pub neighbours: usize,
-    /// The next five are by `first label * label count + second label`. These are the lookups that all
+    /// The next two are by [`Tallies::key`]. These are the lookups that all
     /// moves that match the keys share.
     pub keys: Vec<Lookups<2>>,
-    /// Those moves; `more_rows` is empty if one row always holds them.
-    pub first_rows: Vec<Row>,
-    pub more_rows: Vec<Vec<Row>>,
     /// The pieces that have a move without a slip.
     pub fitting: Vec<PieceSet>,
-    /// Moves that match both keys and slip on one pin; empty if there is no such pin.
-    pub pin_slippers: Vec<Vec<Row>>,
-    /// For each key and label, the moves that show it and slip on no other pin.
-    pub by_one_key: [Vec<Vec<Row>>; 2],
     /// The pieces that fit the cell's rim, and by piece its turns that do.
     pub pieces: PieceSet,
     pub turnings: Box<[([Entry; 4], u8); 256]>,
@@ -187,26 +172,14 @@ impl Moves {
             }
         }
 
-        let listed_by = |lists: usize, slips: u8, list_of: &dyn Fn([Label; 4]) -> usize| {
-            let mut lists = vec![Vec::new(); lists];
-            for &id in ids.iter().filter(|&&id| pin_slips[usize::from(id)] == slips) {
-                lists[list_of(shown[usize::from(id)])].push(id);
-            }
-            lists
-        };
-        let key_of = |labels: [Label; 4]| tallies.key(labels[0], labels[1]);
-        let matching = listed_by(count * count, 0, &key_of);
-        let in_rows = |lists: Vec<Vec<MoveId>>| lists.iter().map(|ids| rows(ids)).collect::<Vec<_>>();
-        let has_other_pin = sides[2..].iter().any(|(_, beyond)| matches!(beyond, Beyond::Pinned(_)));
+        // Even where no move matches, a parent's prospects for a slip are judged from these lookups.
+        let keys = (0..count * count)
+            .map(|key| key_lookups([key / count, key % count].map(|it| it as Label), &mut [0; TALLIES]));
         let mut moves = Moves {
             sides,
             neighbours: sides.iter().filter(|(_, beyond)| *beyond < Beyond::Rim).count(),
-            keys: Vec::new(),
-            first_rows: Vec::new(),
+            keys: keys.collect(),
             fitting: vec![PieceSet::default(); count * count],
-            pin_slippers: if has_other_pin { in_rows(listed_by(count * count, 1, &key_of)) } else { Vec::new() },
-            more_rows: Vec::new(),
-            by_one_key: [0, 1].map(|at| in_rows(listed_by(count, 0, &|labels| labels[at].into()))),
             pieces: PieceSet::default(),
             turnings: Box::new([([Entry::PADDING; 4], 0); 256]),
             ids,
@@ -223,17 +196,10 @@ impl Moves {
             let (entries, count) = &mut moves.turnings[usize::from(id / 4)];
             entries[usize::from(*count)] = Entry::new(id);
             *count += 1;
-        }
-        for (key, ids) in matching.iter().enumerate() {
-            let mut rows = rows(ids).into_iter();
-            moves.first_rows.push(rows.next().unwrap_or(simd::Row([Entry::PADDING; LANES])));
-            moves.more_rows.push(rows.collect());
-            // Even where no move matches, the parent's prospects for a slip are judged from these lookups.
-            moves.keys.push(key_lookups([key / count, key % count].map(|label| label as Label), &mut [0; TALLIES]));
-            ids.iter().for_each(|&id| moves.fitting[key].insert(usize::from(id / 4)));
-        }
-        if moves.more_rows.iter().all(Vec::is_empty) {
-            moves.more_rows.clear();
+            let [first, second, ..] = moves.labels[usize::from(id)];
+            if moves.pin_slips[usize::from(id)] == 0 {
+                moves.fitting[tallies.key(first, second)].insert(usize::from(id / 4));
+            }
         }
         moves
     }

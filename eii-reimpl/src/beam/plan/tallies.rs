@@ -69,6 +69,8 @@ pub struct Tallies {
     has_inside: bool,
     /// The tally of a label with no sides left, for the tracked labels from 0.
     bases: Vec<usize>,
+    /// What an open side adds to a tally; an unused one adds 1. Few sides are ever open, so this way
+    /// round the tallies that occur lie in few cache lines of the gain tables.
     stride: usize,
     /// By tally; `None` for those that no state has, and for the untracked.
     pub counts: Vec<Option<Counts>>,
@@ -108,7 +110,7 @@ impl Tallies {
         };
         for (unused, open) in (0..stride).flat_map(|unused| (0..stride - unused).map(move |open| (unused, open))) {
             for frame in [false, true] {
-                tallies.counts[base(frame) + unused * stride + open] = Some(Counts { frame, unused, open });
+                tallies.counts[base(frame) + open * stride + unused] = Some(Counts { frame, unused, open });
             }
         }
         tallies
@@ -148,7 +150,13 @@ impl Tallies {
     /// What the change adds to a tracked tally.
     pub fn shift(&self, change: SideChange) -> i16 {
         let (unused, open) = change.counts();
-        (unused * self.stride as isize + open) as i16
+        (open * self.stride as isize + unused) as i16
+    }
+
+    /// What one open side adds to a tracked tally.
+    #[inline(always)]
+    pub fn open_side(&self) -> u16 {
+        self.stride as u16
     }
 
     /// The tallies of these unused pieces and these open sides.
@@ -160,10 +168,10 @@ impl Tallies {
         };
         for quad in unused {
             for side in Side::ALL {
-                add(self.label(quad, side), if self.is_inward(quad, side) { 1 } else { self.stride });
+                add(self.label(quad, side), if self.is_inward(quad, side) { self.stride } else { 1 });
             }
         }
-        open.for_each(|label| add(label, 1));
+        open.for_each(|label| add(label, self.stride));
         tally
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::noise::Noise;
 use super::outlook::NextKey;
 use super::valuation::{StepTerms, Valuation};
+use crate::beam::plan::lists::Lists;
 use crate::beam::plan::moves::{Lookups, Moves};
 use crate::beam::plan::steps::Step;
 use crate::beam::plan::tallies::{SideChange, Tallies};
@@ -19,6 +20,7 @@ pub struct Prices<'a> {
     pub slip: Value,
     /// The depth from which this pass slips.
     pub first_slip: usize,
+    pub lists: Rc<Lists>,
     pub moves: Rc<PricedMoves>,
     /// What is added to a child's rank, by the label of the next cell's other key and the slot of
     /// the key that the move sets.

@@ -4,7 +4,7 @@ use crate::beam::plan::moves::Entry;
 use crate::beam::state::Value;
 
 /// The most parents that one call takes. So few stay in the first-level cache.
-pub const BATCH: usize = 64;
+pub const BATCH: usize = 128;
 
 /// A futility margin so large that every parent looks for slips.
 pub const NO_FUTILITY: Value = 1 << 20;

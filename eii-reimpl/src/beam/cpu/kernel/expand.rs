@@ -3,7 +3,8 @@
 
 use super::batch::{BATCH, Child, Threshold, at};
 use super::gains::{self, Covered, Keyed};
-use crate::beam::plan::moves::{Entry, Row};
+use crate::beam::plan::lists::Row;
+use crate::beam::plan::moves::Entry;
 use crate::beam::state::{MOVE_IDS, State, Value};
 use crate::beam::value::prices::Prices;
 use crate::simd::{LANES, Simd};
@@ -47,11 +48,7 @@ pub fn expand(simd: impl Simd, prices: &Prices, threshold: Threshold, parents: &
     }
 
     let least_base = threshold.cut + prices.slip - threshold.margin;
-    let (mut slippers, mut count) = ([0u8; BATCH], 0);
-    for (index, parent) in keyed[..parents.len()].iter().enumerate() {
-        slippers[count % BATCH] = index as u8;
-        count += usize::from(Value::from(parent.base) >= least_base);
-    }
+    let (slippers, count) = choose(&keyed[..parents.len()], |it| Value::from(it.base) >= least_base);
     gains::cover(prices, (parents, keyed), &slippers[..count], covered);
     entries.clear();
     simd.run(
@@ -82,18 +79,25 @@ unsafe fn list_matching(
     keyed: &[Keyed],
     entries: &mut Vec<Entry>,
 ) {
-    let moves = &*prices.step.moves;
-    let (first_rows, out, mut listed) = (&moves.first_rows[..], entries.as_mut_ptr(), 0);
-    let tagged =
-        || parents.iter().zip(keyed).enumerate().map(|(index, pair)| ((index as u32) << Entry::PARENT_SHIFT, pair));
+    let lists = &*prices.lists;
+    let (first_rows, out, mut listed) = (&lists.first_rows[..], entries.as_mut_ptr(), 0);
     // SAFETY: the caller's promise; a parent's key is one of this step's.
     unsafe {
-        for (tag, (parent, keyed)) in tagged() {
-            listed += simd.select(at(first_rows, keyed.key.into()), &parent.unused, tag, &mut *out.add(listed).cast());
+        // Two short loops keep more parents in flight than one long one.
+        let mut masks = [0; BATCH];
+        for ((mask, parent), keyed) in masks.iter_mut().zip(parents).zip(keyed) {
+            *mask = simd.matches(at(first_rows, keyed.key.into()), &parent.unused);
         }
-        if !moves.more_rows.is_empty() {
-            for (tag, (parent, keyed)) in tagged() {
-                listed += select_all(simd, &moves.more_rows[usize::from(keyed.key)], parent, tag, out.add(listed));
+        for (index, (&mask, keyed)) in masks.iter().zip(&keyed[..parents.len()]).enumerate() {
+            let tag = (index as u32) << Entry::PARENT_SHIFT;
+            simd.compress(at(first_rows, keyed.key.into()), mask, tag, &mut *out.add(listed).cast());
+            listed += mask.count_ones() as usize;
+        }
+        if lists.any_more {
+            let (crowded, count) = choose(&keyed[..parents.len()], |it| *at(&lists.has_more, it.key.into()));
+            for index in crowded[..count].iter().map(|&index| usize::from(index)) {
+                let (rows, tag) = (lists.matching.get(keyed[index].key.into()), (index as u32) << Entry::PARENT_SHIFT);
+                listed += select_all(simd, &rows[1..], &parents[index], tag, out.add(listed));
             }
         }
         entries.set_len(listed);
@@ -111,18 +115,19 @@ unsafe fn list_single_slips(
     tag: u32,
     entries: &mut Vec<Entry>,
 ) {
-    let (moves, [first, second]) = (&*prices.step.moves, covered.wanted.to_le_bytes().map(usize::from));
+    let (lists, [first, second]) = (&*prices.lists, covered.wanted.to_le_bytes());
     let (out, mut listed) = (entries.as_mut_ptr(), entries.len());
     // SAFETY: the caller's promise.
     unsafe {
         // A key that is the rim cannot slip.
         if second != 0 {
-            listed += select_all(simd, &moves.by_one_key[0][first], parent, tag, out.add(listed));
+            listed += select_all(simd, lists.by_one_key[0].get(first.into()), parent, tag, out.add(listed));
         }
         if first != 0 {
-            listed += select_all(simd, &moves.by_one_key[1][second], parent, tag, out.add(listed));
+            listed += select_all(simd, lists.by_one_key[1].get(second.into()), parent, tag, out.add(listed));
         }
-        if let Some(rows) = moves.pin_slippers.get(first * prices.tallies.label_count() + second) {
+        if !lists.pin_slippers.is_empty() {
+            let rows = lists.pin_slippers.get(prices.tallies.key(first, second));
             listed += select_all(simd, rows, parent, tag, out.add(listed));
         }
         entries.set_len(listed);
@@ -164,4 +169,15 @@ unsafe fn select_all(simd: impl Simd, rows: &[Row], parent: &State, tag: u32, ou
         count += simd.select(row, &parent.unused, tag, unsafe { &mut *out.add(count).cast() });
     }
     count
+}
+
+/// The indexes of the parents that are `wanted`, and how many those are. It has no branch to mispredict.
+#[inline(always)]
+fn choose(parents: &[Keyed], wanted: impl Fn(&Keyed) -> bool) -> ([u8; BATCH], usize) {
+    let (mut indexes, mut count) = ([0; BATCH], 0);
+    for (index, parent) in parents.iter().enumerate() {
+        indexes[count % BATCH] = index as u8;
+        count += usize::from(wanted(parent));
+    }
+    (indexes, count)
 }

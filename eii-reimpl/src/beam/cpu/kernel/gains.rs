@@ -111,6 +111,7 @@ pub fn cover(
     let Prices { step, tallies, .. } = *prices;
     let (gains, open, offset) =
         (&prices.valuation.colours.gains[..], &prices.valuation.weights.open, tallies.table(SideChange::Covered));
+    let open_side = tallies.open_side();
     for index in slippers.iter().map(|&index| usize::from(index) % BATCH) {
         let (parent, covered) = (&parents[index], &mut out[index]);
         let mut base = Wrapping(parent.value);
@@ -125,7 +126,7 @@ pub fn cover(
                     &covered.tally,
                     &Lookups { offsets: [offset], slots: [slot] },
                 );
-                *at_mut(&mut covered.tally, slot.into()) -= u16::from(slot != 0);
+                *at_mut(&mut covered.tally, slot.into()) -= if slot != 0 { open_side } else { 0 };
             }
             covered.wanted = u16::from_le_bytes([0, 1].map(|key| label(parent, step.sources[key])));
         }

@@ -29,14 +29,14 @@ pub fn grow(simd: impl Copier, prices: &Prices, parents: &[State], children: &[C
 #[inline(always)]
 fn count_slips(prices: &Prices, parents: &[State], children: &[Child], states: &mut [State]) {
     let Prices { step, tallies, .. } = *prices;
-    let labels = &*step.moves.labels;
+    let (labels, open_side) = (&*step.moves.labels, tallies.open_side() as i16);
     for (side, &source) in step.sources.iter().enumerate().take(step.moves.neighbours) {
         for (child, state) in children.iter().zip(&mut *states) {
             let shown = labels[child.entry.id()][side];
             // SAFETY: the children were listed from these parents, and slots are those of their plan.
             unsafe {
                 let wanted = label(at(parents, child.entry.parent()), source);
-                for (label, change) in [(shown, 1), (wanted, -1)] {
+                for (label, change) in [(shown, open_side), (wanted, -open_side)] {
                     let tally = at_mut(&mut state.tally, tallies.slot(label).into());
                     *tally = tally.wrapping_add_signed(change);
                 }

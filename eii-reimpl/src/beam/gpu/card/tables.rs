@@ -91,6 +91,7 @@ impl Tables {
             labels: tallies.label_count() as u32,
             tracked: (0..=u8::MAX).map(|label| tallies.slot(label).into()).max().unwrap_or(0),
             covered: tallies.table(SideChange::Covered).into(),
+            open_side: tallies.open_side().into(),
             slip: prices.slip,
             supply_share: lookahead.supply_share,
             gains: self.shared(&valuation.colours.gains),

@@ -2,7 +2,8 @@
 
 use super::merge::scrambled;
 use crate::beam::gpu::layout::BINS;
-use crate::beam::plan::moves::{Lookups, Row};
+use crate::beam::plan::lists::Row;
+use crate::beam::plan::moves::Lookups;
 use crate::beam::plan::tallies::{Label, SideChange};
 use crate::beam::state::{MoveId, SLIPS, STAGE, State, Value};
 use crate::beam::value::prices::Prices;
@@ -66,7 +67,7 @@ impl<'a> Parent<'a> {
         for slot in wanted.into_iter().map(|label| tallies.slot(label)).filter(|&slot| slot != 0) {
             let covering = Lookups { offsets: [tallies.table(SideChange::Covered)], slots: [slot] };
             value += gains(prices, &state, &covering) - i32::from(valuation.weights.open[usize::from(slot)]);
-            state.tally[usize::from(slot)] -= 1;
+            state.tally[usize::from(slot)] -= tallies.open_side();
         }
         Parent { prices, state: State { value: value as i16, ..state }, wanted, slipped }
     }
@@ -85,15 +86,14 @@ impl<'a> Parent<'a> {
     #[inline]
     pub fn offer_moves(&self, futility: &Futility, may_slip: bool, mut take: impl FnMut(Move)) {
         let (moves, [first, second, ..]) = (&*self.prices.step.moves, self.wanted);
-        let key = self.prices.tallies.key(first, second);
+        let (lists, key) = (&*self.prices.lists, self.prices.tallies.key(first, second));
         let mut offer = |rows: &[Row], slips: u32| {
             for row in rows {
                 let ids = bits(Portable.matches(row, &self.state.unused).into()).map(|lane| row.0[lane].id());
                 ids.filter(|&id| self.slips_of(id) == slips).for_each(|id| take(self.judge(futility, id)));
             }
         };
-        offer(&moves.first_rows[key..=key], 0);
-        moves.more_rows.get(key).inspect(|rows| offer(rows, 0));
+        offer(lists.matching.get(key), 0);
         if !may_slip || futility.most_slips == 0 || self.best_bin(futility, 1) < futility.cut {
             return;
         }
@@ -103,9 +103,9 @@ impl<'a> Parent<'a> {
                 ids.filter(|&id| self.slips_of(id) > 0).for_each(|id| take(self.judge(futility, id)));
             }
         } else {
-            offer(&moves.by_one_key[0][usize::from(first)], 1);
-            offer(&moves.by_one_key[1][usize::from(second)], 1);
-            moves.pin_slippers.get(key).inspect(|rows| offer(rows, 1));
+            offer(lists.by_one_key[0].get(first.into()), 1);
+            offer(lists.by_one_key[1].get(second.into()), 1);
+            offer(lists.pin_slippers.get(key), 1);
         }
     }
 

@@ -55,7 +55,7 @@ fn cover(parent: u32, label: u32) -> i32 {
         return 0;
     }
     let worth = gain(parent, slot, step.covered) - short(step.open, slot);
-    tile[slot / 2 * STRIDE + parent] -= 1u << (slot % 2 * 16);
+    tile[slot / 2 * STRIDE + parent] -= step.open_side << (slot % 2 * 16);
     return worth;
 }
 
