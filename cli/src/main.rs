@@ -1,6 +1,7 @@
 //! The `eii` command: arguments in, one of three exit statuses out.
 
 mod bench;
+mod cost;
 mod files;
 mod hunt;
 mod improve;
@@ -15,6 +16,7 @@ mod progress;
 mod quantity;
 mod research;
 mod serve;
+mod shell;
 mod solve;
 
 use std::process::ExitCode;

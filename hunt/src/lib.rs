@@ -40,6 +40,7 @@ mod machine;
 mod methods;
 mod parallel;
 mod progress;
+mod rarity;
 mod sinks;
 mod solver;
 mod stop;
@@ -48,9 +49,12 @@ mod study;
 
 pub use error::{Error, Result};
 pub use gather::{Credit, Extrapolation, Findings, HuntReader, Merged, merge};
-pub use methods::{ChainRate, Forecast, Gain, Model, Options, OrderGain, Tuned, Tuning, UnitRate, has_depth_peak};
+pub use methods::{
+    ChainRate, Forecast, Gain, Model, Options, OrderGain, Target, Tuned, Tuning, UnitRate, has_depth_peak,
+};
 pub use parallel::parallel_map;
 pub use progress::Progress;
+pub use rarity::{Cost, Prospect};
 pub use sinks::{Trace, run_units};
 pub use solver::{Bench, Event, Improvement, Shard, Solver, Start, StopReason, Summary, Timing};
 pub use stop::StopHandle;

@@ -1,13 +1,16 @@
 //! Listening to an engine on the calling thread, where no run folder is involved.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use anyhow::{Context, anyhow};
-use eii_format::{Board, Puzzle, VerifiedBoard};
+use eii_format::{Board, Puzzle, VerifiedBoard, verify};
 use eii_reimpl::beam::MOST_WIDTH;
-use eii_reimpl::search::{Goal, Method, Sink, Unit, UnitEnd, add_counts};
+use eii_reimpl::search::{Engine, Failure, Goal, Method, Sink, Unit, UnitEnd, add_counts};
 
 use crate::error::{Result, require};
+use crate::rarity::UnitCount;
 
 /// Verifies a board that an engine made. A refusal means that the engine has a bug.
 pub(crate) fn verified(puzzle: &Puzzle, board: Board) -> anyhow::Result<VerifiedBoard> {
@@ -32,6 +35,50 @@ impl<F: FnMut(u64) -> bool> Sink for NodeCounter<F> {
     fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()> {
         continue_if(self.0(nodes_by_depth.iter().sum()))
     }
+}
+
+/// Passes a unit's events on, and notes what a forecast needs of them.
+struct Counting<'a> {
+    inner: &'a mut dyn Sink,
+    puzzle: &'a Puzzle,
+    goal: Goal,
+    count: UnitCount,
+}
+
+impl Sink for Counting<'_> {
+    fn floor(&self) -> u32 {
+        self.inner.floor()
+    }
+
+    fn board(&mut self, board: Board) {
+        // Only a board that comes after the last layer can be better than it.
+        if !self.count.last_layer.is_empty() {
+            self.count.best = self.count.best.max(self.goal.merit(&verify(self.puzzle, &board)));
+        }
+        self.inner.board(board);
+    }
+
+    fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()> {
+        self.count.nodes += nodes_by_depth.iter().sum::<u64>();
+        self.inner.progress(nodes_by_depth)
+    }
+
+    fn last_layer(&mut self, boards_by_merit: &BTreeMap<u32, u64>) {
+        self.count.best = boards_by_merit.keys().copied().fold(self.count.best, u32::max);
+        self.count.last_layer = boards_by_merit.clone();
+    }
+}
+
+/// Runs a unit, and also returns what it adds to a tally.
+pub(crate) fn run_counted(
+    engine: &mut dyn Engine,
+    unit: &Unit,
+    (puzzle, goal): (&Puzzle, Goal),
+    inner: &mut dyn Sink,
+) -> (Result<UnitEnd, Failure>, UnitCount) {
+    let (mut sink, began) = (Counting { inner, puzzle, goal, count: UnitCount::default() }, Instant::now());
+    let end = engine.run(unit, &mut sink);
+    (end, UnitCount { width: unit.width, took: began.elapsed(), ..sink.count })
 }
 
 /// What [`run_units`] found.

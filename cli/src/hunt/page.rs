@@ -40,7 +40,8 @@ impl<'a> View<'a> {
     pub fn of(reader: &'a HuntReader) -> Option<View<'a>> {
         let (findings, work) = reader.hunt()?;
         let (best, ladder) = (findings.collection.best()?, findings.collection.ladder());
-        let extrapolation = Extrapolation::new(&ladder, work.core_seconds()).filter(|_| has_next(best.board.verdict()));
+        let extrapolation =
+            Extrapolation::new(best.puzzle.size(), &ladder, work).filter(|_| has_next(best.board.verdict()));
         Some(View { findings, problems: reader.problems(), puzzle: &best.puzzle, work, best, ladder, extrapolation })
     }
 
@@ -55,7 +56,7 @@ impl<'a> View<'a> {
             card("ladder", "The ladder", self.ladder()),
             card("progress", "Score over time", self.progress()),
             card("depths", "The depth curve", self.depths()),
-            card("forecast", "The next score", self.next_score()),
+            card("forecast", "The forecast", self.next_score()),
             card("finders", "Who found what", self.finders()),
         ];
         if !self.problems.is_empty() {
@@ -174,24 +175,31 @@ impl<'a> View<'a> {
     }
 
     fn next_score(&self) -> String {
-        let Some(Extrapolation { score, core_seconds, range, factor, families, from, at_least, .. }) =
+        let Some(Extrapolation { score, core_seconds, range, factor, families, from, at_least, width, .. }) =
             self.extrapolation
         else {
             return match self.best.board.verdict() {
                 verdict if verdict.is_solution() => "<p>The puzzle is solved.</p>".to_owned(),
-                verdict if !has_next(verdict) => "<p>Boards with holes have no ladder to extrapolate.</p>".to_owned(),
+                verdict if !has_next(verdict) => {
+                    "<p>Boards with holes have no ladder of scores to forecast from.</p>".to_owned()
+                }
                 _ => format!(
-                    "<p>Too early to say. An extrapolation needs a record of the work, and \
+                    "<p>Too early to say. A forecast needs a few units of the beam at one width, or a record of the work and \
                      {} families near the best score.</p>",
                     Extrapolation::FEWEST_FAMILIES
                 ),
             };
         };
+        let basis = match width {
+            Some(width) => {
+                format!("the last layers of this hunt's units of width {width}, of which {families} reached {from}")
+            }
+            None => format!("this hunt's {families} saved families of {from} and up"),
+        };
         format!(
-            "<p class='forecast'>{score} in {} {}</p><p>That is a mean, and likely lies between {} and {}. Any \
-             one wait may be a tenth of it, or three times it.</p><p class='note'>This is an extrapolation, not a measurement. \
-             Among this hunt's {families} families of {from} and up, each score is {factor:.1} times rarer than \
-             the one below. Real ladders grow steeper toward the top, so it errs on the hopeful side.</p>",
+            "<p class='forecast'>{score} in {} {}</p><p>That is the mean work for one independent find, and its 90% \
+             range is {} to {}. Any one wait may be a tenth of the mean, or three times it.</p><p class='note'>This is \
+             a forecast from {basis}. It makes {score} {factor:.1} times rarer than the score below.</p>",
             if at_least { "at least" } else { "about" },
             core_time(core_seconds),
             core_time(range.0),

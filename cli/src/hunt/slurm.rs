@@ -12,6 +12,7 @@ use serde_json::json;
 use crate::files::save::Overwrite;
 use crate::output::{Answer, Output};
 use crate::quantity;
+use crate::shell::quoted;
 use crate::solve::SolveArgs;
 
 const SCRIPT: &str = "hunt.sbatch";
@@ -129,10 +130,4 @@ exec {program} solve \
 
 fn text_of(path: &Path) -> Result<String> {
     Ok(path.to_str().with_context(|| format!("{} is not Unicode, which a script needs", path.display()))?.to_owned())
-}
-
-/// One word of a shell command.
-fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=@,:".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

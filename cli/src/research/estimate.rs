@@ -1,16 +1,27 @@
 //! `eii estimate`: the forecast ladder, and the time to each score on this machine.
 
 use std::fmt::Write;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
-use eii_hunt::{Forecast, Model};
+use eii_hunt::{Forecast, Model, Progress, Target};
 
 use super::measuring::Measuring;
+use crate::cost::{Machine, span};
 use crate::input::PuzzleArgs;
 use crate::methods::CardChoice;
-use crate::output::{Answer, Output, in_time_unit, rounded};
-use crate::progress;
+use crate::output::{self, Answer, Output, core_time, rounded};
+use crate::shell::quoted;
+use crate::{interrupt, progress, quantity};
+
+/// Off a terminal, lines of progress come after this long, and then ever more rarely.
+const FIRST_LINE: Duration = Duration::from_secs(2);
+const RAREST_LINE: Duration = Duration::from_secs(60);
+
+/// The flags with a value that are about the measuring run. All others mean the same to `eii solve`.
+const MEASURING_FLAGS: [&str; 4] = ["--nodes", "--time", "--seed", "--target"];
 
 /// The printed ladder starts at the best score that is this common, and has at most so many rungs.
 const RUNGS: u32 = 8;
@@ -20,10 +31,17 @@ const COMMON_PER_NODE: f64 = 1e-6;
 pub struct Estimate {
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    /// eii, beam, gpu-beam, or any backtracker that has a fixed path and ends with full boards
-    #[arg(long, value_name = "NAME", default_value = "eii")]
-    method: String,
-    /// The beam's width [default: the widest that gives 40 units within --nodes]
+    /// Give the cost of one independent find of this score, and the command that hunts for it
+    #[arg(long, value_name = "SCORE")]
+    target: Option<u32>,
+    /// beam, gpu-beam, eii, blackwood, or any backtracker that has a fixed path and allows breaks
+    /// [default: beam with --target, else eii]
+    #[arg(long, value_name = "NAME")]
+    method: Option<String>,
+    /// How long to measure, such as 30s or 5m; --nodes then has no default
+    #[arg(long, value_parser = quantity::duration)]
+    time: Option<Duration>,
+    /// The beam's width [default: the widest that gives 40 units within the budget]
     #[arg(long, value_name = "N", value_parser = crate::quantity::count)]
     width: Option<u64>,
     #[command(flatten)]
@@ -34,30 +52,84 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn run(self, output: Output) -> Result<Answer> {
-        let mut solver = self.measuring.solver(&self.puzzle, self.method)?;
+        let method = self.method.unwrap_or_else(|| if self.target.is_some() { "beam" } else { "eii" }.to_owned());
+        let mut solver = self.measuring.solver(&self.puzzle, method)?;
         (solver.width, solver.options.gpu) = (self.width, self.card.gpu);
-        let forecast = solver.estimate(progress::show())?;
-        output.result(&forecast, in_words(&forecast)?)?;
+        (solver.target, solver.time, solver.stop) = (self.target, self.time, interrupt::catch());
+        let forecast = solver.estimate(show_progress())?;
+        if solver.stop.is_stopped() {
+            output::say("Interrupted; this is from the work done so far");
+        }
+        let text = match (&forecast.too_little, &forecast.target) {
+            (Some(reason), _) => format!("Too little to go on: {reason}."),
+            (None, Some(target)) => {
+                format!("{}\n\n{}", ladder_in_words(&forecast)?, target_in_words(&forecast, target))
+            }
+            (None, None) => ladder_in_words(&forecast)?,
+        };
+        output.result(&forecast, text)?;
         Ok(Answer::Yes)
     }
 }
 
-fn in_words(forecast: &Forecast) -> Result<String> {
-    let (Forecast { method, nodes, threads, .. }, mut text) = (forecast, String::new());
-    let wait = |seconds| {
-        let (count, unit) = in_time_unit(seconds);
-        format!("{} {unit}", rounded(count))
+/// A bar on a terminal, and plain lines elsewhere.
+fn show_progress() -> impl Fn(Progress) + Sync {
+    let (on_bar, has_bar) = (progress::show(), std::io::IsTerminal::is_terminal(&std::io::stderr()));
+    let (began, next_line) = (Instant::now(), Mutex::new(FIRST_LINE));
+    move |progress| {
+        on_bar(progress);
+        if let (false, Progress::Steps(task, done, total), Ok(mut next)) = (has_bar, progress, next_line.lock())
+            && let elapsed = began.elapsed()
+            && elapsed >= *next
+        {
+            output::say(format_args!("{:>7.1} s  {task}, {}%", elapsed.as_secs_f64(), 100 * done / total));
+            *next = elapsed + elapsed.min(RAREST_LINE);
+        }
+    }
+}
+
+fn target_in_words(forecast: &Forecast, Target { score, cost, stop_at, .. }: &Target) -> String {
+    let cost = match cost {
+        Ok(cost) => cost,
+        Err(reason) => return format!("No forecast for {score}: {reason}."),
     };
+    let [mean, low, high] = [cost.core_seconds, cost.low, cost.high].map(core_time);
+    let wait = Machine::new(forecast.threads, forecast.gpu.as_deref()).wait(cost);
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    format!(
+        "One independent find of {score} costs {mean} on average (90%: {low} to {high}).\n\
+         Here that is {wait}. To hunt for it:\n\n  {}",
+        solve_command(*stop_at, words)
+    )
+}
+
+/// The `eii solve` that has the puzzle and the method of these arguments to `eii`.
+fn solve_command(target: u32, mut words: impl Iterator<Item = String>) -> String {
+    let mut command = format!("eii solve --target {target} --time forever");
+    words.find(|word| word == "estimate");
+    while let Some(word) = words.next() {
+        if MEASURING_FLAGS.contains(&word.as_str()) {
+            words.next();
+        } else if !word.split_once('=').is_some_and(|(flag, _)| MEASURING_FLAGS.contains(&flag)) {
+            command = format!("{command} {}", quoted(&word));
+        }
+    }
+    command
+}
+
+fn ladder_in_words(forecast: &Forecast) -> Result<String> {
+    let (Forecast { method, nodes, threads, .. }, mut text) = (forecast, String::new());
     match &forecast.model {
-        Model::BellCurve { width, units, mean, deviation, ladder, .. } => {
+        Model::LastLayers { width, units, mean: Some(mean), deviation: Some(deviation), ladder, .. } => {
             write!(text, "Forecast for the {method} from {units} units of width {width}, with threads {threads}: ")?;
             writeln!(text, "mean {mean:.2}, deviation {deviation:.2}\n")?;
             writeln!(text, "at least  units seen  families an hour  one every")?;
             for (score, rate) in ladder {
                 let hourly = rounded(rate.families_per_hour);
-                writeln!(text, "{score:8} {:>11} {hourly:>17}  {}", rate.seen, wait(rate.seconds))?;
+                writeln!(text, "{score:8} {:>11} {hourly:>17}  {}", rate.seen, span(rate.seconds))?;
             }
-            text += "\nRungs that no unit reached are read off a bell curve; a wider beam gets to them sooner.";
+            text +=
+                "\nRungs that few units reached are forecast from the last layers; a wider beam gets to them sooner.";
         }
         Model::MarkovChain { ladder, .. } => {
             let speed = forecast.nodes_per_second / 1e6;
@@ -68,7 +140,7 @@ fn in_words(forecast: &Forecast) -> Result<String> {
             let lowest = common.or(ladder.first_key_value()).map_or(0, |(&score, _)| score);
             for (score, rate) in ladder.range(lowest..lowest + RUNGS) {
                 let (boards, hourly) = (rounded(rate.boards_per_node * 1e9), rounded(rate.boards_per_hour));
-                writeln!(text, "{score:8} {boards:>20} {hourly:>15}  {}", wait(rate.seconds))?;
+                writeln!(text, "{score:8} {boards:>20} {hourly:>15}  {}", span(rate.seconds))?;
             }
             text += "\nBoards come in families of siblings, so the wait for the first is longer than the mean.";
         }

@@ -12,9 +12,9 @@ use crate::quantity;
 pub struct Measuring {
     #[command(flatten)]
     files: MethodFiles,
-    /// The nodes of a measuring run
-    #[arg(long, value_name = "N", default_value = "1000000000", value_parser = quantity::count)]
-    nodes: u64,
+    /// The nodes of a measuring run [default: 1000000000]
+    #[arg(long, value_name = "N", value_parser = quantity::count)]
+    nodes: Option<u64>,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -26,7 +26,7 @@ impl Measuring {
         let mut solver = Solver::new(puzzle.load_in_official_order()?);
         solver.options = self.files.options()?;
         solver.options.method = method;
-        (solver.nodes, solver.seed, solver.threads) = (Some(self.nodes), Some(self.seed), self.threads.threads);
+        (solver.nodes, solver.seed, solver.threads) = (self.nodes, Some(self.seed), self.threads.threads);
         Ok(solver)
     }
 }

@@ -34,6 +34,9 @@ pub struct SolveArgs {
     /// Stop at a board of this score (of this many pieces, for methods that leave holes)
     #[arg(long, value_name = "SCORE")]
     target: Option<u32>,
+    /// Steer the beam at this score, and hunt on when it is found [default: the --target]
+    #[arg(long, value_name = "SCORE")]
+    aim: Option<u32>,
     #[command(flatten)]
     threads: Threads,
     /// [default: that of the folder's last run with these flags, or a random one]
@@ -67,7 +70,7 @@ impl SolveArgs {
         let mut solver = Solver::new(self.puzzle.load()?);
         solver.options = self.files.options()?;
         (solver.options.method, solver.options.gpu) = (self.method.clone(), self.card.gpu.clone());
-        (solver.options.kernel, solver.options.keep) = (self.kernel, self.keep);
+        (solver.options.kernel, solver.options.keep, solver.options.aim) = (self.kernel, self.keep, self.aim);
         let is_finite = self.nodes.is_some() || self.unit.is_some();
         solver.time = self.time.map_or(solver.time.filter(|_| !is_finite), |limit| limit.0);
         (solver.nodes, solver.target, solver.threads) = (self.nodes, self.target, self.threads.threads);

@@ -3,10 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use eii_hunt::{Collection, Event, Solver, Start};
+use eii_hunt::{Collection, Event, Prospect, Solver, Start};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::dashboard::DepthCurve;
+use crate::cost::Machine;
 use crate::output::{self, counted, ladder_table};
 
 const PANEL_EVERY: Duration = Duration::from_millis(100);
@@ -18,6 +19,7 @@ const RAREST_LINE: Duration = Duration::from_secs(3600);
 
 pub struct Display<'a> {
     solver: &'a Solver,
+    machine: Machine,
     panel: Option<ProgressBar>,
     next_status: Duration,
     /// The ladder as last counted, the boards that it counted, and when it may be counted again.
@@ -31,16 +33,36 @@ impl Display<'_> {
             panel.set_style(style);
         }
         let next_status = if panel.is_some() { Duration::ZERO } else { FIRST_LINE };
-        Display { solver, panel, next_status, ladder: (String::new(), 0, Instant::now()) }
+        Display { solver, machine: Machine::default(), panel, next_status, ladder: (String::new(), 0, Instant::now()) }
     }
 
     pub fn show(&mut self, event: Event) {
         match event {
-            Event::Started(start) => self.introduce(start),
+            Event::Started(start) => {
+                self.machine = Machine::new(start.threads, start.gpu.as_deref());
+                self.introduce(start);
+            }
+            Event::BeyondBudget(Prospect { cost, .. }) => {
+                let (score, wait) = (cost.score, self.machine.wait(cost));
+                self.above_panel(|| {
+                    output::say(format_args!(
+                        "{score} is likely to take {wait}, which is beyond this run's budget; searching all the same"
+                    ))
+                });
+            }
             Event::Best { board, elapsed, .. } if self.panel.is_none() => output::say_best(board, elapsed),
-            Event::Status { elapsed, nodes_by_depth, boards, .. } => self.update(elapsed, nodes_by_depth, boards),
-            Event::Warning(warning) => output::warn(warning),
+            Event::Status { elapsed, nodes_by_depth, boards, forecast, .. } => {
+                self.update(elapsed, nodes_by_depth, boards, forecast)
+            }
+            Event::Warning(warning) => self.above_panel(|| output::warn(warning)),
             _ => {}
+        }
+    }
+
+    fn above_panel(&self, print: impl FnOnce()) {
+        match &self.panel {
+            Some(panel) => panel.suspend(print),
+            None => print(),
         }
     }
 
@@ -59,7 +81,13 @@ impl Display<'_> {
         }
     }
 
-    fn update(&mut self, elapsed: Duration, nodes_by_depth: &[u64], collection: &Collection) {
+    fn update(
+        &mut self,
+        elapsed: Duration,
+        nodes_by_depth: &[u64],
+        collection: &Collection,
+        forecast: Option<&Prospect>,
+    ) {
         if elapsed < self.next_status {
             return;
         }
@@ -67,9 +95,14 @@ impl Display<'_> {
         let pace =
             format!("{} nodes, {}/s", counted(nodes as f64), counted(nodes as f64 / elapsed.as_secs_f64().max(1e-3)));
         let curve = DepthCurve::new(self.solver, nodes_by_depth);
+        let forecast = |before| {
+            forecast.map_or(String::new(), |it| {
+                format!("{before}a {} every {}", it.cost.score, self.machine.wait(&it.cost))
+            })
+        };
         let Some(panel) = &self.panel else {
             let peak = curve.map_or(String::new(), |curve| format!(", peak at depth {}", curve.peak));
-            output::say(format_args!("{:>7.1} s  {pace}{peak}", elapsed.as_secs_f64()));
+            output::say(format_args!("{:>7.1} s  {pace}{peak}{}", elapsed.as_secs_f64(), forecast("; ")));
             self.next_status = elapsed + elapsed.clamp(FIRST_LINE, RAREST_LINE);
             return;
         };
@@ -91,7 +124,7 @@ impl Display<'_> {
         };
         let best = collection.best().map_or("none yet".to_owned(), |best| best.board.verdict().label());
         let curve = curve.map_or(String::new(), |curve| format!("\n{curve}"));
-        panel.set_message(format!("{time}, {pace}\nbest {best}\n{}{curve}", self.ladder.0));
+        panel.set_message(format!("{time}, {pace}\nbest {best}\n{}{curve}{}", self.ladder.0, forecast("\nforecast: ")));
         panel.set_position((done * BAR_STEPS as f64) as u64);
     }
 }

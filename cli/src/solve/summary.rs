@@ -3,15 +3,16 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use eii_hunt::{Solver, StopReason, Summary};
+use eii_hunt::{Prospect, Solver, StopReason, Summary};
 use serde_json::json;
 
 use super::dashboard::DepthCurve;
+use crate::cost::Machine;
 use crate::output::{Answer, BoardFields, Output, counted, ladder_table};
 
 /// The boards and the totals are the whole folder's; the nodes and seconds are this run's.
 pub fn print(solver: &Solver, summary: &Summary, output: Output) -> Result<Answer> {
-    let Summary { start, stopped, seconds, nodes_by_depth, boards, ledger, .. } = summary;
+    let Summary { start, stopped, seconds, nodes_by_depth, boards, ledger, forecast, .. } = summary;
     let (curve, nodes) = (DepthCurve::new(solver, nodes_by_depth), nodes_by_depth.iter().sum::<u64>());
     let (file, ladder) = (boards.best_file().map(|file| file.display().to_string()), boards.ladder());
     let fields = json!({
@@ -20,6 +21,7 @@ pub fn print(solver: &Solver, summary: &Summary, output: Output) -> Result<Answe
         "method": solver.options.method, "seed": start.seed, "threads": start.threads,
         "peak_depth": curve.as_ref().map(|curve| curve.peak), "nodes_by_depth": nodes_by_depth,
         "total_nodes": ledger.nodes(), "total_core_seconds": ledger.core_seconds(),
+        "aim": solver.options.aim.or(solver.target), "forecast": forecast,
     });
     let why = match stopped {
         StopReason::Solved => "Solved",
@@ -37,6 +39,10 @@ pub fn print(solver: &Solver, summary: &Summary, output: Output) -> Result<Answe
     match boards.best().zip(file) {
         Some((best, file)) => {
             writeln!(text, "{}", ladder_table(&ladder, 5))?;
+            if let Some(Prospect { cost, width, .. }) = forecast {
+                let wait = Machine::new(start.threads, start.gpu.as_deref()).wait(cost);
+                writeln!(text, "Forecast at width {width}: a {} every {wait}", cost.score)?;
+            }
             write!(text, "Best: {}\nFile: {file}\n{}", best.board.verdict().label(), BoardFields::of(best).url)?;
         }
         None => text += "No board was found.",

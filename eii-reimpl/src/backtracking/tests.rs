@@ -269,7 +269,8 @@ fn shared_data(name: &str) -> Option<String> {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data");
     if !folder.try_exists().unwrap() {
         // Written past the test harness's capture, so that the skip shows.
-        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: ../shared/data is absent\n").unwrap();
+        let line = format!("skipped: {}, as ../shared/data is absent\n", std::thread::current().name().unwrap_or(name));
+        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
         return None;
     }
     Some(std::fs::read_to_string(folder.join(name)).unwrap_or_else(|error| panic!("{name}: {error}")))

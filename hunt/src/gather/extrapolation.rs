@@ -1,61 +1,91 @@
-//! The time to the next score, extrapolated from a hunt's own ladder.
-//!
-//! Each rung is taken to be rarer than the one below by the same factor, which is fitted to the
-//! families of the top rungs by maximum likelihood.
+//! The forecast of a hunt that is read back: from its ledger's counts, or else from its ladder.
 
-use eii_format::MAX_PIECES;
+use eii_format::Size;
 use eii_format::family::Ladder;
+use eii_reimpl::search::Goal;
 use serde::Serialize;
 
-use crate::store::{MARGIN, MOST_OF_A_SCORE};
+use crate::rarity::{Chance, Cost, Evidence, Scale};
+use crate::store::{Ledger, MARGIN, MOST_OF_A_SCORE};
 
-/// The work that a hunt is likely to need for a score one above its best.
+/// The work that a hunt is likely to need for its aim, or else for a score one above its best.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Extrapolation {
-    /// The next score.
+    /// The score.
     pub score: u32,
-    /// The mean work to reach it.
+    /// The mean work for one independent find.
     pub core_seconds: f64,
-    /// Two standard errors of the fitted factor either way.
+    /// The 90% range of that mean.
     pub range: (f64, f64),
-    /// How many times rarer each rung is than the one below.
+    /// How many times rarer the score is than the one below.
     pub factor: f64,
-    /// The families that were fitted.
+    /// The independent finds that the forecast climbs from.
     pub families: u64,
     /// The least score among them.
     pub from: u32,
-    /// Whether that rung may have filled up, in which case the true time is longer.
+    /// Whether that rung may have filled up, so that its finds are undercounted.
     pub at_least: bool,
+    /// The mean width of the beam's units, if the forecast rests on their counts and not on the saved boards.
+    pub width: Option<u64>,
 }
 
-impl Extrapolation {
-    /// With fewer families than this, the fit says nothing.
-    pub const FEWEST_FAMILIES: u64 = 10;
+/// The families of a ladder, as the rare successes of very many trials.
+struct Families<'a> {
+    ladder: &'a Ladder,
+    from: u32,
+}
 
-    /// Extrapolates a ladder that took so much work. It is `None` if the ladder has too little to go on.
-    pub fn new(ladder: &Ladder, core_seconds: f64) -> Option<Extrapolation> {
-        let best = *ladder.keys().next_back().filter(|&&best| best <= 2 * MAX_PIECES as u32)?;
-        // Further down, and on a rung that filled up, a run has stopped saving what it finds.
-        let is_whole = |score: &u32| ladder.get(score).is_none_or(|rung| rung.boards < MOST_OF_A_SCORE as u64);
-        let whole = (best.saturating_sub(MARGIN)..best).rev().take_while(is_whole).last();
-        let from = whole.unwrap_or(best.checked_sub(1)?);
-        let families = families_from(ladder, from);
-        let steps_up: u64 = (from + 1..=best).map(|score| families_from(ladder, score)).fold(0, u64::saturating_add);
-        if families < Self::FEWEST_FAMILIES || steps_up == 0 || core_seconds <= 0.0 {
-            return None;
-        }
-        let (chance, steps) = (steps_up as f64 / (families as f64 + steps_up as f64), f64::from(best + 1 - from));
-        let time = core_seconds / (families as f64 * chance.powf(steps));
-        let spread = (2.0 * steps * ((1.0 - chance) / steps_up as f64).sqrt()).exp();
-        let range = (time / spread, time * spread);
-        let (factor, at_least) = (1.0 / chance, whole.is_none());
-        Some(Extrapolation { score: best + 1, core_seconds: time, range, factor, families, from, at_least })
+impl Evidence for Families<'_> {
+    fn trials(&self) -> f64 {
+        1e6 * self.finds(self.from) as f64
+    }
+
+    fn anchor(&self) -> u32 {
+        self.from
+    }
+
+    fn finds(&self, score: u32) -> u64 {
+        self.ladder.range(score..).map(|(_, rung)| rung.families).fold(0, u64::saturating_add)
     }
 }
 
-fn families_from(ladder: &Ladder, score: u32) -> u64 {
-    ladder.range(score..).map(|(_, rung)| rung.families).fold(0, u64::saturating_add)
+impl Extrapolation {
+    /// A ladder with fewer families than this says nothing.
+    pub const FEWEST_FAMILIES: u64 = 10;
+
+    /// The forecast of a hunt for full boards. It is `None` if the hunt has too little to go on.
+    pub fn new(size: Size, ladder: &Ladder, work: &Ledger) -> Option<Extrapolation> {
+        let scale = Scale::of(Goal::Score, size);
+        let best = *ladder.keys().next_back().filter(|&&best| best < scale.best)?;
+        let Some((aim, tally)) = work.main_tally() else {
+            return Extrapolation::of_ladder(ladder, best, work.core_seconds(), scale);
+        };
+        let score = aim.filter(|aim| (1..=scale.best).contains(aim)).unwrap_or(best + 1);
+        let forecast = Extrapolation::of(score, &tally, tally.core_seconds(), scale)?;
+        Some(Extrapolation { width: Some(tally.width()), ..forecast })
+    }
+
+    fn of_ladder(ladder: &Ladder, best: u32, core_seconds: f64, scale: Scale) -> Option<Extrapolation> {
+        // Further down, and on a rung that filled up, a run has stopped saving what it finds.
+        let is_whole = |score: &u32| ladder.get(score).is_none_or(|rung| rung.boards < MOST_OF_A_SCORE as u64);
+        let whole = (best.saturating_sub(MARGIN)..best).rev().take_while(is_whole).last();
+        let families = Families { ladder, from: whole.unwrap_or(best.checked_sub(1)?) };
+        (families.finds(families.from) >= Self::FEWEST_FAMILIES).then_some(())?;
+        Some(Extrapolation {
+            at_least: whole.is_none(),
+            ..Extrapolation::of(best + 1, &families, core_seconds, scale)?
+        })
+    }
+
+    fn of(score: u32, evidence: &dyn Evidence, work: f64, scale: Scale) -> Option<Extrapolation> {
+        let [below, chance] = [score - 1, score].map(|score| Chance::of(score, evidence, scale));
+        let Cost { core_seconds, low, high, .. } =
+            Cost::new(score, work / evidence.trials() / chance.mean, chance.deviation)?;
+        let (from, factor) = (evidence.anchor().min(score), below.mean / chance.mean);
+        let (range, families) = ((low, high), evidence.finds(from));
+        Some(Extrapolation { score, core_seconds, range, factor, families, from, at_least: false, width: None })
+    }
 }
 
 #[cfg(test)]
@@ -64,30 +94,29 @@ mod tests {
 
     use super::*;
 
-    fn ladder(rungs: &[(u32, u64)]) -> Ladder {
-        rungs
-            .iter()
-            .map(|&(score, families)| (score, Rung { boards: families, families, approximate: false }))
-            .collect()
+    fn forecast(rungs: &[(u32, u64)]) -> Option<Extrapolation> {
+        let rung = |&(score, families): &(u32, u64)| (score, Rung { boards: families, families, approximate: false });
+        let scale = Scale::of(Goal::Score, Size::new(16, 16).unwrap());
+        Extrapolation::of_ladder(&rungs.iter().map(rung).collect(), rungs[rungs.len() - 1].0, 1000.0, scale)
     }
 
     #[test]
-    fn a_tenfold_ladder_takes_ten_times_as_long_for_its_next_rung() {
-        let next = Extrapolation::new(&ladder(&[(455, 3), (461, 900), (462, 90), (463, 10)]), 1000.0).unwrap();
+    fn a_tenfold_ladder_takes_somewhat_over_ten_times_as_long_for_its_next_rung() {
+        let next = forecast(&[(455, 3), (461, 900), (462, 90), (463, 10)]).unwrap();
         assert_eq!((next.score, next.from, next.families), (464, 461, 1000));
-        assert!((next.factor - 10.0).abs() < 0.1 && (next.core_seconds - 1000.0).abs() < 40.0, "{next:?}");
-        assert!(next.range.0 < 700.0 && next.range.1 > 1500.0);
+        assert!((10.0..17.0).contains(&next.factor) && (1000.0..1800.0).contains(&next.core_seconds), "{next:?}");
+        assert!(next.range.0 < 1000.0 && next.range.1 > 2000.0, "{next:?}");
     }
 
     #[test]
     fn a_rung_that_filled_up_is_left_out() {
-        let next = Extrapolation::new(&ladder(&[(461, 1000), (462, 900), (463, 100)]), 1000.0).unwrap();
+        let next = forecast(&[(461, 1000), (462, 900), (463, 100)]).unwrap();
         assert_eq!((next.from, next.at_least), (462, false));
-        assert!(Extrapolation::new(&ladder(&[(462, 1000), (463, 100)]), 1000.0).unwrap().at_least);
+        assert!(forecast(&[(462, 1000), (463, 100)]).unwrap().at_least);
     }
 
     #[test]
     fn a_few_families_give_no_extrapolation() {
-        assert_eq!(Extrapolation::new(&ladder(&[(461, 5), (462, 1)]), 1000.0), None);
+        assert_eq!(forecast(&[(461, 5), (462, 1)]), None);
     }
 }

@@ -12,12 +12,12 @@ use super::forecast::Forecast;
 use super::options::Options;
 use super::search::{Demand, Effort, Measuring, Prepared, Regrow, Search};
 use super::tuning::{Tuned, Tuning};
-use super::{bell_curve, learning};
+use super::{last_layers, learning};
 use crate::machine;
 
 /// A run of up to ten minutes allows its beams this much, so that the default run stays under 2 GiB.
 const MODEST_MEMORY: u64 = 3 << 29;
-const MODEST_TIME: Duration = Duration::from_secs(600);
+pub const MODEST_TIME: Duration = Duration::from_secs(600);
 
 pub fn prepare(puzzle: &Puzzle, options: &Options) -> Result<Prepared> {
     prepare_as(puzzle, options, |beam| Box::new(beam))
@@ -38,7 +38,7 @@ pub fn prepare_as(puzzle: &Puzzle, options: &Options, wrap: impl FnOnce(Beam) ->
     beam.kernel = options.kernel.unwrap_or(beam.kernel);
     beam.keep = options.keep;
     let hash = beam.fingerprint();
-    Ok(Prepared::new(wrap(beam), "the beam", &sourced, tables, &hash))
+    Ok(Prepared { aim: options.aim, ..Prepared::new(wrap(beam), "the beam", &sourced, tables, &hash) })
 }
 
 impl Search for Beam {
@@ -77,7 +77,7 @@ impl Search for Beam {
     }
 
     fn forecast(&self, measuring: &Measuring) -> Result<Forecast> {
-        bell_curve::forecast(self, self.nodes_per_width(), measuring)
+        last_layers::forecast(self, self.nodes_per_width(), measuring)
     }
 
     fn tune(&mut self, measuring: &Measuring, tuning: &Tuning) -> Result<Tuned> {

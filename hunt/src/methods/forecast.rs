@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::rarity::Cost;
+
 /// How often a method reaches each score. It serializes as `eii estimate --json` prints it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -14,11 +16,59 @@ pub struct Forecast {
     pub nodes: u64,
     /// The threads that the rates are for.
     pub threads: usize,
+    /// The graphics card that the threads shared, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu: Option<String>,
     /// The speed of all threads together.
     pub nodes_per_second: f64,
+    /// What the solver's target costs, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<Target>,
+    /// Why the ladder is empty, if the run was too short.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub too_little: Option<String>,
     /// The model that was fitted, with its rates.
     #[serde(flatten)]
     pub model: Model,
+}
+
+/// What one independent find of a score costs, or why that cannot be said.
+#[derive(Clone, Debug, Serialize)]
+#[serde(into = "TargetFields")]
+#[non_exhaustive]
+pub struct Target {
+    /// The score that was asked for.
+    pub score: u32,
+    /// The cost, or the reason that there is none.
+    pub cost: Result<Cost, String>,
+    /// The [`target`](crate::Solver::target) at which a solve has made such a find.
+    pub stop_at: u32,
+}
+
+impl Target {
+    /// A cost that is missing for no other reason is too great to work out.
+    pub(super) fn new(score: u32, cost: Result<Cost, Option<String>>) -> Target {
+        let too_far = || format!("{score} is too far beyond all that the measuring run saw");
+        Target { score, cost: cost.map_err(|reason| reason.unwrap_or_else(too_far)), stop_at: score }
+    }
+}
+
+#[derive(Serialize)]
+struct TargetFields {
+    score: u32,
+    core_seconds: Option<f64>,
+    low: Option<f64>,
+    high: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+impl From<Target> for TargetFields {
+    fn from(Target { score, cost, .. }: Target) -> TargetFields {
+        let field = |read: fn(&Cost) -> f64| cost.as_ref().ok().map(read);
+        let (core_seconds, low, high) = (field(|it| it.core_seconds), field(|it| it.low), field(|it| it.high));
+        TargetFields { score, core_seconds, low, high, reason: cost.err() }
+    }
 }
 
 /// The model behind a [`Forecast`].
@@ -26,17 +76,17 @@ pub struct Forecast {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Model {
-    /// A normal distribution fitted to the best scores of some units.
+    /// Multilevel splitting on the last layers of some units.
     #[non_exhaustive]
-    BellCurve {
+    LastLayers {
         /// The width of the units.
         width: u64,
-        /// How many were run.
+        /// How many finished.
         units: u64,
-        /// The mean of their best scores.
-        mean: f64,
+        /// The mean of their best scores, if they are enough.
+        mean: Option<f64>,
         /// The standard deviation of their best scores.
-        deviation: f64,
+        deviation: Option<f64>,
         /// For each score, the rate of boards that are at least as good.
         ladder: BTreeMap<u32, UnitRate>,
     },
@@ -52,7 +102,7 @@ pub enum Model {
     },
 }
 
-/// How often a score is reached, by [`Model::BellCurve`].
+/// How often a score is reached, by [`Model::LastLayers`].
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct UnitRate {

@@ -9,32 +9,37 @@ use super::forecast::Forecast;
 use super::options::Options;
 use super::search::{Demand, Effort, Measuring, Prepared, Regrow, Search};
 use super::tuning::{Tuned, Tuning};
-use super::{beam, bell_curve};
+use super::{beam, last_layers};
 use crate::machine;
 
 /// What `--gpu` calls the processor when it stands in for a card.
 const NO_CARD: &str = "none";
 const WITHOUT_CARD: &str = "`--gpu none` finds the same boards on the processor";
 
-/// The beams take this much of the card unless the user allows more, as no driver tells how much is free.
+/// No driver tells how much of a card is free. A short run takes this much unless the user allows
+/// more, and a long one widens its beams until the card refuses.
 const MEMORY: u64 = 3 << 30;
 
 struct GpuBeam {
     beam: Beam,
-    /// The user's choice of card, and once it is open, its name.
+    /// The user's choice of card.
+    wanted: Option<String>,
+    /// The name of the card, once it is open.
     card: Option<String>,
     most_width: usize,
 }
 
 pub fn prepare(puzzle: &Puzzle, options: &Options) -> Result<Prepared> {
-    let card = options.gpu.clone();
-    beam::prepare_as(puzzle, options, |beam| Box::new(GpuBeam { beam, card, most_width: MOST_GPU_WIDTH }))
+    let (wanted, card) = (options.gpu.clone(), options.gpu.clone());
+    beam::prepare_as(puzzle, options, |beam| Box::new(GpuBeam { beam, wanted, card, most_width: MOST_GPU_WIDTH }))
 }
 
 impl GpuBeam {
     #[cfg(feature = "gpu")]
     fn open_card(&mut self, warn: &mut dyn FnMut(&str)) -> Result<()> {
-        let gpu = eii_reimpl::beam::Gpu::open(self.card.as_deref());
+        // A card that was open before must give its memory back first.
+        self.beam.passes = Passes::LikeGpu;
+        let gpu = eii_reimpl::beam::Gpu::open(self.wanted.as_deref());
         let gpu = gpu.map_err(|error| anyhow::anyhow!("{error}; {WITHOUT_CARD}"))?;
         if gpu.is_emulated() {
             warn(&format!("{} is only an emulated GPU; {WITHOUT_CARD}, far faster", gpu.name()));
@@ -59,13 +64,13 @@ impl Search for GpuBeam {
         self.beam.effort()
     }
 
-    /// While one thread prepares its next stage, the card works on the other's.
+    /// While one thread prepares its next stage, the card works on the others'.
     fn usual_threads(&self) -> usize {
-        2
+        3
     }
 
     fn open_gpu(&mut self, warn: &mut dyn FnMut(&str)) -> Result<Option<String>> {
-        match self.card.as_deref() {
+        match self.wanted.as_deref() {
             Some(NO_CARD) => self.beam.passes = Passes::LikeGpu,
             _ => self.open_card(warn)?,
         }
@@ -73,7 +78,7 @@ impl Search for GpuBeam {
     }
 
     /// On a card, a set width is tried whatever memory it takes, unless the user has set a limit.
-    fn fit_to_memory(&self, &Demand { threads, width, memory, .. }: &Demand) -> Result<(usize, usize)> {
+    fn fit_to_memory(&self, &Demand { threads, width, memory, time }: &Demand) -> Result<(usize, usize)> {
         let (most, card) = (self.most_width as u64, self.card.as_deref().unwrap_or_default());
         let free = (card == NO_CARD).then(machine::free_memory);
         let bytes_per_width = threads as u64 * GPU_BYTES_PER_WIDTH;
@@ -87,7 +92,9 @@ impl Search for GpuBeam {
                 );
             }
         }
-        let memory = memory.unwrap_or(MEMORY).min(free.unwrap_or(u64::MAX));
+        let is_short = time.is_some_and(|time| time <= beam::MODEST_TIME);
+        let usual = if is_short { MEMORY } else { free.map_or(u64::MAX, |free| free / 2) };
+        let memory = memory.unwrap_or(usual).min(free.unwrap_or(u64::MAX));
         Ok((threads, (memory / bytes_per_width).clamp(1, most) as usize))
     }
 
@@ -96,7 +103,7 @@ impl Search for GpuBeam {
     }
 
     fn forecast(&self, measuring: &Measuring) -> Result<Forecast> {
-        bell_curve::forecast(self, self.beam.nodes_per_width(), measuring)
+        last_layers::forecast(self, self.beam.nodes_per_width(), measuring)
     }
 
     fn tune(&mut self, _: &Measuring, _: &Tuning) -> Result<Tuned> {

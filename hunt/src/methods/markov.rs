@@ -1,64 +1,51 @@
 //! Forecasting and tuning a backtracker by Verhaard's Markov chain, whose chances are measured in real runs.
 
-use std::time::Instant;
-
 use anyhow::{Context, Result, ensure};
-use eii_reimpl::backtracking::{Backtracker, Candidate, Chain, Measurement, PlanError, ThresholdTuner, Tuner};
-use eii_reimpl::search::Unit;
+use eii_reimpl::backtracking::{Backtracker, Candidate, Chain, ThresholdTuner, Tuner};
 
-use super::forecast::{ChainRate, Forecast, Model};
+use super::chain_cost;
+use super::chain_run::ChainRun;
+use super::forecast::{ChainRate, Forecast, Model, Target};
 use super::search::Measuring;
 use super::tuning::{Gain, OrderGain, Tuned, Tuning};
-use crate::parallel::parallel_map;
-use crate::progress::{Progress, step_counter};
-use crate::sinks::NodeCounter;
-
-/// Units are cut by nodes alone, so that the counts do not depend on the threads.
-const UNIT_NODES: u64 = 125_000_000;
-const MOST_UNITS: u64 = 4096;
+use crate::progress::Progress;
 
 /// A board with more mismatches than this is not rare enough to need tuning.
 const MOST_SLIPS: u32 = 40;
 const PILOT_RUNS: u64 = 7;
-
-/// Returns the counts for the chain, the nodes that were made, and the seconds of all threads together.
-fn measure(method: &Backtracker, measuring: &Measuring) -> Result<(Measurement, u64, f64), PlanError> {
-    let units = measuring.nodes.div_ceil(UNIT_NODES).clamp(1, MOST_UNITS);
-    let advance = step_counter(measuring.listener, "measuring", measuring.nodes);
-    let runs = parallel_map(Some(measuring.threads), units as usize, |index| {
-        let unit = Unit { seed: measuring.seed, index: index as u64, width: 0, nodes: measuring.nodes / units };
-        let (mut nodes, began) = (0, Instant::now());
-        let count = |more| {
-            nodes += more;
-            advance(more);
-            true
-        };
-        anyhow::Ok((Measurement::take(method, &unit, &mut NodeCounter(count)), nodes, began.elapsed().as_secs_f64()))
-    });
-    let (mut total, mut nodes, mut seconds) = (Measurement::default(), 0, 1e-9);
-    for run in runs.expect("the threads were checked, and no job fails") {
-        total.add(&run.0?);
-        (nodes, seconds) = (nodes + run.1, seconds + run.2);
-    }
-    Ok((total, nodes, seconds))
-}
 
 fn fits_by_depth(chain: &Chain) -> Vec<Vec<f64>> {
     chain.fits().iter().map(|fits| fits.to_vec()).collect()
 }
 
 pub fn forecast(method: &Backtracker, measuring: &Measuring) -> Result<Forecast> {
-    let (measurement, nodes, seconds) = measure(method, measuring)?;
-    let chain = Chain::new(method, &measurement)?;
-    let (rates, threads) = (chain.forecast(chain.measured_array()), measuring.threads);
-    let nodes_per_second = nodes as f64 / seconds * threads as f64;
+    let &Measuring { puzzle, options, threads, .. } = measuring;
+    let stand_in = method.stand_in(&options.constants_for(puzzle)?.constants)?;
+    let run = ChainRun::take(stand_in.as_ref().unwrap_or(method), measuring, measuring.target.is_some())?;
+    let (nodes, nodes_per_second) = (run.nodes, run.nodes as f64 / run.core_seconds * threads as f64);
+    let forecast = |model, target, too_little| {
+        let method = options.method.clone();
+        Forecast { method, nodes, threads, gpu: None, nodes_per_second, target, too_little, model }
+    };
+    let chain = match Chain::new(method, &run.counts(None)) {
+        Ok(chain) => chain,
+        Err(error) if measuring.target.is_some() || measuring.stop.is_stopped() => {
+            let (ladder, fits_by_depth, node_share_by_depth) = Default::default();
+            let target = measuring.target.map(|score| Target::new(score, Err(Some(error.to_string()))));
+            let model = Model::MarkovChain { ladder, fits_by_depth, node_share_by_depth };
+            return Ok(forecast(model, target, Some(error.to_string())));
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let rates = chain.forecast(chain.measured_array());
     let rung = |&score: &u32| {
         let (boards_per_node, rate) = (rates.at_least(score), rates.at_least(score) * nodes_per_second);
         (score, ChainRate { boards_per_node, boards_per_hour: 3600.0 * rate, seconds: 1.0 / rate })
     };
     let (ladder, fits_by_depth) = (rates.boards_per_node.keys().map(rung).collect(), fits_by_depth(&chain));
     let model = Model::MarkovChain { ladder, fits_by_depth, node_share_by_depth: rates.nodes_by_depth };
-    Ok(Forecast { method: measuring.options.method.clone(), nodes, threads, nodes_per_second, model })
+    let target = measuring.target.map(|score| chain_cost::target(score, method, puzzle.size(), &run, &chain));
+    Ok(forecast(model, target, None))
 }
 
 pub fn tune(measuring: &Measuring, tuning: &Tuning) -> Result<Tuned> {
@@ -81,7 +68,7 @@ pub fn tune(measuring: &Measuring, tuning: &Tuning) -> Result<Tuned> {
     let (choices, pilot) = (&options.variant(&options.method)?.choices, tuning.pilot_population.map(pilot));
     let candidates = Tuner { puzzle, choices, target, teeth: &teeth, pilot }.tune(
         &options.constants_for(puzzle)?.constants,
-        |method| Ok(measure(method, measuring)?.0),
+        |method| Ok(ChainRun::take(method, measuring, false)?.counts(None)),
         |done| listener(Progress::Steps("pilot runs", done, PILOT_RUNS)),
     )?;
     let order = |it: &Candidate| OrderGain {

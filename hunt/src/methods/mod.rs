@@ -4,11 +4,14 @@
 
 mod backtracker;
 mod beam;
-mod bell_curve;
+mod chain_cost;
+mod chain_run;
 mod forecast;
 mod gpu_beam;
+mod last_layers;
 mod learning;
 mod markov;
+mod meter;
 mod options;
 mod search;
 mod tuning;
@@ -16,7 +19,7 @@ mod tuning;
 use anyhow::{Context, Result, ensure};
 use eii_format::Puzzle;
 
-pub use forecast::{ChainRate, Forecast, Model, UnitRate};
+pub use forecast::{ChainRate, Forecast, Model, Target, UnitRate};
 pub use options::Options;
 pub(crate) use search::{Demand, Effort, Measuring, Prepared, Search};
 pub use tuning::{Gain, OrderGain, Tuned, Tuning};

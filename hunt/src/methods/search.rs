@@ -14,6 +14,7 @@ use super::options::Options;
 use super::tuning::{Tuned, Tuning};
 use crate::machine;
 use crate::progress::Listener;
+use crate::stop::StopHandle;
 
 /// What the size of a unit is measured in.
 #[derive(Clone, Copy)]
@@ -39,6 +40,10 @@ pub(crate) struct Measuring<'a> {
     pub puzzle: &'a Puzzle,
     pub options: &'a Options,
     pub nodes: u64,
+    pub time: Option<Duration>,
+    pub stop: StopHandle,
+    /// The score whose cost is asked for.
+    pub target: Option<u32>,
     pub width: Option<u64>,
     pub seed: u64,
     pub threads: usize,
@@ -62,7 +67,8 @@ pub(crate) trait Search: Send + Sync {
     }
 
     /// Opens the graphics card that the method runs on, if any, and returns its name. This is not
-    /// part of preparing, as settings may be checked on a machine that has no card.
+    /// part of preparing, as settings may be checked on a machine that has no card. A second call
+    /// opens it afresh, which a card needs after it has run out of memory.
     fn open_gpu(&mut self, _warn: &mut dyn FnMut(&str)) -> Result<Option<String>> {
         Ok(None)
     }
@@ -111,6 +117,8 @@ pub(crate) struct Prepared {
     pub notes: Vec<String>,
     /// The tables that were given but not used, or that had to be adapted.
     pub caveats: Vec<String>,
+    /// The score that steers the search, if the method can be steered.
+    pub aim: Option<u32>,
 }
 
 impl Prepared {
@@ -118,7 +126,7 @@ impl Prepared {
     pub fn new(search: Box<dyn Search>, name: &str, sourced: &Sourced, tables: &[&str], hash: &str) -> Prepared {
         let is_shipped = tables.iter().all(|table| sourced.file_of(table).is_none());
         let constants = format!("{} {hash:.16}", if is_shipped { "shipped" } else { "custom" });
-        let mut prepared = Prepared { search, constants, notes: Vec::new(), caveats: Vec::new() };
+        let mut prepared = Prepared { search, constants, notes: Vec::new(), caveats: Vec::new(), aim: None };
         for source in sourced.sources() {
             if tables.contains(&source.table) {
                 prepared.notes.push(source.to_string());

@@ -7,16 +7,19 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use eii_format::Puzzle;
 use eii_format::formats::eii::Record;
 use eii_reimpl::search::{Failure, Method, UnitEnd, add_counts};
 
 use super::events::{Event, Start, StopReason, Summary};
 use super::keeper::Keeper;
+use super::outlook::Outlook;
 use super::schedule::Schedule;
 use super::sequence::Sequence;
 use super::series::Series;
 use super::settings::Solver;
 use super::workers::{self, Message, Payload, Shared};
+use crate::methods::Search;
 use crate::store;
 
 const TICK: Duration = Duration::from_millis(20);
@@ -32,43 +35,67 @@ pub struct Coordinator<'a> {
     pub start: Start,
     pub keeper: Keeper,
     pub series: Series,
+    pub outlook: Outlook,
     pub on_event: &'a mut dyn FnMut(Event),
 }
 
 impl Coordinator<'_> {
-    pub fn run(mut self, method: &dyn Method, schedule: Schedule) -> Result<Summary> {
+    pub fn run(mut self, search: &mut dyn Search, searched: &Puzzle, schedule: Schedule) -> Result<Summary> {
         let shared = Shared::new(schedule, self.keeper.floor());
         let earlier = &self.series.earlier;
         let (units, exhausted) = (earlier.units, earlier.exhausted);
         // The seed must be on the disk before any board of it.
         self.write_ledger(&shared, units, Duration::ZERO)?;
-        let stop = match self.goal_reached().or(exhausted.then_some(StopReason::Exhausted)) {
-            Some(stop) => stop,
-            None => thread::scope(|scope| {
-                let (sender, receiver) = mpsc::sync_channel(BACKLOG);
-                let started = (0..self.start.threads).try_for_each(|_| {
-                    let (sender, shared) = (sender.clone(), &shared);
-                    thread::Builder::new().spawn_scoped(scope, move || workers::work(method, shared, &sender)).map(drop)
-                });
-                drop(sender);
-                let stop = started
-                    .context("cannot start a thread; ask for fewer with --threads")
-                    .and_then(|()| self.follow(&shared, receiver));
-                shared.stop.store(true, Relaxed);
-                stop
-            })?,
+        let mut stop = self.goal_reached().or(exhausted.then_some(StopReason::Exhausted));
+        let stop = loop {
+            if let Some(stop) = stop {
+                break stop;
+            }
+            stop = self.run_workers(search.method(), searched, &shared)?;
+            if stop.is_none() {
+                search.open_gpu(&mut |_| {})?;
+                shared.stop.store(false, Relaxed);
+            }
         };
+        self.outlook.update(self.best_merit(), self.solver, self.start.threads);
         let nodes_by_depth = shared.nodes_by_depth().clone();
         let (seconds, Keeper { collection: boards, folder, .. }) = (shared.began.elapsed().as_secs_f64(), self.keeper);
-        Ok(Summary { start: self.start, stopped: stop, seconds, nodes_by_depth, boards, ledger: folder.ledger })
+        Ok(Summary {
+            start: self.start,
+            stopped: stop,
+            seconds,
+            nodes_by_depth,
+            boards,
+            ledger: folder.ledger,
+            forecast: self.outlook.prospect,
+        })
+    }
+
+    /// Returns why the run ends, or `None` if the memory ran out and it can go on with narrower beams.
+    fn run_workers(&mut self, method: &dyn Method, searched: &Puzzle, shared: &Shared) -> Result<Option<StopReason>> {
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::sync_channel(BACKLOG);
+            let started = (0..self.start.threads).try_for_each(|_| {
+                let sender = sender.clone();
+                thread::Builder::new()
+                    .spawn_scoped(scope, move || workers::work(method, searched, shared, &sender))
+                    .map(drop)
+            });
+            drop(sender);
+            let stop = started
+                .context("cannot start a thread; ask for fewer with --threads")
+                .and_then(|()| self.follow(shared, receiver));
+            shared.stop.store(true, Relaxed);
+            stop
+        })
     }
 
     /// Follows the workers until the last has left.
-    fn follow(&mut self, shared: &Shared, receiver: Receiver<Message>) -> Result<StopReason> {
+    fn follow(&mut self, shared: &Shared, receiver: Receiver<Message>) -> Result<Option<StopReason>> {
         let mut units = self.series.earlier.units;
         let mut sequence = shared.schedule().is_finite().then(|| Sequence::new(units));
         let mut written = (Instant::now(), units);
-        let mut stop = None;
+        let (mut stop, mut narrowed) = (None, None);
         loop {
             let first = receiver.recv_timeout(TICK);
             let all_left = matches!(first, Err(RecvTimeoutError::Disconnected));
@@ -94,8 +121,20 @@ impl Coordinator<'_> {
                         Ok(record) => records.extend(record),
                         Err(error) => failure = Err(error),
                     },
+                    Payload::Counted(count) => {
+                        self.series.earlier.counts.get_or_insert_default().add(&count);
+                        self.outlook.add(&count);
+                    }
+                    // A card that has run out of memory fails the units of all threads.
+                    Payload::Ended(Err(_)) if narrowed.is_some() => {}
                     Payload::Ended(Err(error @ Failure::OutOfMemory { .. })) => {
-                        failure = Err(error).context("lower --width, --memory or --threads")
+                        narrowed = shared.schedule().halve();
+                        match narrowed {
+                            Some(width) => (self.on_event)(Event::Warning(&format!(
+                                "{error}; going on at a width of up to {width}"
+                            ))),
+                            None => failure = Err(error).context("lower --width, --memory or --threads"),
+                        }
                     }
                     Payload::Ended(Err(error)) => failure = Err(error.into()),
                     Payload::Ended(Ok(UnitEnd::Exhausted)) => stop = stop.or(Some(StopReason::Exhausted)),
@@ -120,28 +159,35 @@ impl Coordinator<'_> {
             stop = stop
                 .or(self.solver.stop.is_stopped().then_some(StopReason::Interrupted))
                 .or(out_of_time.then_some(StopReason::Time));
-            shared.stop.store(stop.is_some(), Relaxed);
+            shared.stop.store(stop.is_some() || narrowed.is_some(), Relaxed);
             if all_left || written.0.elapsed() >= if units > written.1 { TICK } else { LEDGER_ANYWAY } {
                 self.write_ledger(shared, units, shared.began.elapsed())?;
                 written = (Instant::now(), units);
             }
             if all_left {
-                return Ok(stop.unwrap_or(StopReason::Nodes));
+                return Ok(stop.or(narrowed.is_none().then_some(StopReason::Nodes)));
             }
         }
     }
 
     /// Tells the caller of the records that were just saved, and of the state of the run.
     fn report(&mut self, records: &[Record], shared: &Shared) {
+        let is_beyond = self.outlook.update(self.best_merit(), self.solver, self.start.threads);
         let (elapsed, boards) = (shared.began.elapsed(), &self.keeper.collection);
         records.iter().for_each(|record| (self.on_event)(Event::Kept(record)));
         if let Some(best) = boards.best().filter(|best| records.iter().any(|it| it.board.board() == best.board.board()))
         {
             (self.on_event)(Event::Best { board: &best.board, elapsed });
         }
+        let forecast = self.outlook.prospect.as_ref();
+        forecast.filter(|_| is_beyond).inspect(|forecast| (self.on_event)(Event::BeyondBudget(forecast)));
         // A copy, so that a slow callback does not hold up the workers.
         let nodes_by_depth = shared.nodes_by_depth().clone();
-        (self.on_event)(Event::Status { elapsed, nodes_by_depth: &nodes_by_depth, boards });
+        (self.on_event)(Event::Status { elapsed, nodes_by_depth: &nodes_by_depth, boards, forecast });
+    }
+
+    fn best_merit(&self) -> Option<u32> {
+        self.keeper.collection.best().map(|best| self.keeper.goal.merit(best.board.verdict()))
     }
 
     fn goal_reached(&self) -> Option<StopReason> {

@@ -6,6 +6,7 @@ use eii_format::VerifiedBoard;
 use eii_format::formats::eii::Record;
 use serde::Serialize;
 
+use crate::rarity::Prospect;
 use crate::store::{Collection, Ledger};
 
 /// A report from a running [`Solver`](crate::Solver). It comes on the thread that called the solver.
@@ -34,7 +35,11 @@ pub enum Event<'a> {
         nodes_by_depth: &'a [u64],
         /// All boards so far.
         boards: &'a Collection,
+        /// What the aim costs, or else the next score, once enough units have counted their boards.
+        forecast: Option<&'a Prospect>,
     },
+    /// The aim is likely to cost more than the budget. It comes at most once, and the search goes on.
+    BeyondBudget(&'a Prospect),
     /// Something is amiss that the user should hear of.
     Warning(&'a str),
 }
@@ -91,4 +96,6 @@ pub struct Summary {
     pub boards: Collection,
     /// The work of this run, and of the run folder.
     pub ledger: Ledger,
+    /// What the aim costs, or else the next score, if enough units have counted their boards.
+    pub forecast: Option<Prospect>,
 }

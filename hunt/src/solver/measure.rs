@@ -1,21 +1,28 @@
 //! Forecasting and tuning the solver's method, both of which rest on measuring runs.
 
 use eii_format::Puzzle;
+use eii_reimpl::search::Goal;
 
 use super::settings::{Solver, in_search_order};
 use crate::error::Result;
 use crate::methods::{Forecast, Measuring, Prepared, Tuned, Tuning};
 use crate::progress::{Listener, Progress};
+use crate::stop::StopHandle;
 
 impl Solver {
     /// Forecasts how often the method reaches each score on this machine.
     ///
-    /// The measuring run uses the solver's `nodes` (or else 1e9), `seed` (or else 1), `threads` and `width`.
+    /// The measuring run uses the solver's `nodes` and `time` (or with neither, 1e9 nodes), `seed` (or
+    /// else 1), `threads` and `width`. If it is stopped, it forecasts from what it has. With a `target`, the
+    /// forecast gives the cost of that score.
     pub fn estimate(&self, on_progress: impl Fn(Progress) + Sync) -> Result<Forecast> {
         let puzzle = in_search_order(&self.puzzle);
-        let mut prepared = self.prepare(&puzzle)?;
-        prepared.search.open_gpu(&mut |warning| on_progress(Progress::Warning(warning)))?;
-        Ok(prepared.search.forecast(&self.measuring(&puzzle, &prepared, &on_progress))?)
+        let mut prepared = self.prepare_for(&puzzle, Some(Goal::Score))?;
+        let gpu = prepared.search.open_gpu(&mut |warning| on_progress(Progress::Warning(warning)))?;
+        let usual = self.measuring(&puzzle, &prepared, &on_progress);
+        let nodes = if self.nodes.is_none() && self.time.is_some() { u64::MAX } else { usual.nodes };
+        let measuring = Measuring { nodes, time: self.time, stop: self.stop.clone(), target: self.target, ..usual };
+        Ok(Forecast { gpu, ..prepared.search.forecast(&measuring)? })
     }
 
     /// Makes better constants for the method, from runs like those of [`estimate`](Solver::estimate).
@@ -34,6 +41,18 @@ impl Solver {
         prepared.notes.iter().for_each(|note| listener(Progress::Note(note)));
         let (nodes, seed) = (self.nodes.unwrap_or(1_000_000_000), self.seed.unwrap_or(1));
         let threads = self.threads.unwrap_or(prepared.search.usual_threads());
-        Measuring { puzzle, options: &self.options, nodes, width: self.width, seed, threads, listener }
+        let (time, stop, target) = (None, StopHandle::default(), None);
+        Measuring {
+            puzzle,
+            options: &self.options,
+            nodes,
+            time,
+            stop,
+            target,
+            width: self.width,
+            seed,
+            threads,
+            listener,
+        }
     }
 }

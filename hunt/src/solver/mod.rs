@@ -3,7 +3,8 @@
 //!
 //! In a solve, the `schedule` cuts the budget into units and the `workers` run them. The
 //! `coordinator` takes their boards, in the order that `sequence` restores, to the `keeper`, which
-//! verifies and saves them. `series` finds the earlier work that the run continues.
+//! verifies and saves them. `series` finds the earlier work that the run continues. `steering` finds
+//! the width that suits the aim, and `outlook` forecasts it.
 
 mod bench;
 mod coordinator;
@@ -11,12 +12,14 @@ mod events;
 mod improve;
 mod keeper;
 mod measure;
+mod outlook;
 mod resources;
 mod schedule;
 mod sequence;
 mod series;
 mod settings;
 mod solve;
+mod steering;
 mod workers;
 
 pub use bench::{Bench, Timing};

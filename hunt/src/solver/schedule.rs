@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use eii_reimpl::search::Unit;
 
+use super::steering::Steering;
 use crate::error::{Error, Result, require};
+use crate::rarity::UnitCount;
 
 /// The first beam: wide enough for a decent board, and done in a blink.
 const FIRST_WIDTH: usize = 1000;
@@ -13,9 +15,16 @@ const FIRST_WIDTH: usize = 1000;
 /// A beam is at most this many times wider than the widest that has been timed.
 const RAMP: usize = 12;
 
-/// The units that one thread should finish in a run. A few restarts beat one of all the width,
-/// as much depends on the luck of the first rows.
-const UNITS_PER_THREAD: u32 = 5;
+/// The units that one thread should finish in a run without an aim. A few restarts beat one of all
+/// the width, as much depends on the luck of the first rows.
+const UNITS_PER_THREAD: u32 = 3;
+
+/// A unit of an aimed run may be planned for this share of the time left. One that is cut off yields nothing.
+const AIMED_SHARE: f64 = 0.8;
+
+/// An aimed run repeats a width until it can forecast from it, if a unit takes less than this, and
+/// less than this share of the budget.
+const QUICK_UNIT: (f64, f64) = (1.0, 0.02);
 
 /// The units that a node budget is cut into, so that several threads can share it.
 pub const UNITS_PER_NODE_BUDGET: u64 = 8;
@@ -73,10 +82,14 @@ pub struct Schedule {
     pub next: u64,
     /// The widest beam that has finished, and how long it took.
     pub timed: Option<(usize, Duration)>,
+    /// The widest beam that has been handed out.
+    pub widest_begun: usize,
+    /// What the aim asks of the width.
+    pub steering: Option<Steering>,
 }
 
 impl Schedule {
-    /// The flags that decide what the units are. Runs that agree on these and on the seed
+    /// The flags that decide what the units are, but for the aim. Runs that agree on these and on the seed
     /// continue one another.
     pub fn plan(&self) -> String {
         let fixed = match self.sizing {
@@ -107,14 +120,25 @@ impl Schedule {
             (None, None) => self.size_within_time(elapsed),
         };
         self.next += 1;
+        self.widest_begun = self.widest_begun.max(width);
         let index = self.only.unwrap_or(place * self.shard.count + self.shard.number - 1);
         Some((place, Unit { seed: self.seed, index, width, nodes }))
     }
 
-    pub fn note_finished(&mut self, unit: &Unit, took: Duration) {
+    pub fn note_finished(&mut self, unit: &UnitCount) {
         if self.timed.is_none_or(|(widest, _)| 2 * unit.width > widest) {
-            self.timed = Some((unit.width, took));
+            self.timed = Some((unit.width, unit.took));
         }
+        self.steering.iter_mut().for_each(|steering| steering.note(unit));
+    }
+
+    /// Keeps to half the widest beam so far, and returns that width. It is `None` if the flags
+    /// decide the widths, or if the beam is narrow already.
+    pub fn halve(&mut self) -> Option<usize> {
+        let half = Some(self.widest_begun / 2).filter(|&half| half >= FIRST_WIDTH && !self.is_finite())?;
+        let Sizing::Width { fixed: None, widest, .. } = &mut self.sizing else { return None };
+        (*widest, self.widest_begun) = (half, 0);
+        Some(half)
     }
 
     fn size_of_only(&self, budget: Option<u64>) -> (usize, u64) {
@@ -156,23 +180,47 @@ impl Schedule {
         let seconds = self.time_budget.map_or(f64::INFINITY, |budget| {
             let (left, share) =
                 (budget.saturating_sub(elapsed).as_secs_f64(), budget.as_secs_f64() / f64::from(UNITS_PER_THREAD));
-            // A unit that is cut off yields nothing, so the last one leaves a margin.
-            (0.9 * left).min(left / (left / share).round().max(1.0))
+            match self.steering {
+                Some(_) => AIMED_SHARE * left,
+                // A unit that is cut off yields nothing, so the last one leaves a margin.
+                None => (0.9 * left).min(left / (left / share).round().max(1.0)),
+            }
         });
         let affordable = seconds / took.as_secs_f64().max(1e-6) * timed_width as f64;
-        ((affordable as usize).min(timed_width * RAMP).max(FIRST_WIDTH).min(widest), 0)
+        let budget = self.time_budget.map_or(f64::INFINITY, |budget| budget.as_secs_f64());
+        let is_quick = took.as_secs_f64() < QUICK_UNIT.0.min(QUICK_UNIT.1 * budget);
+        let steered = self.steering.as_ref().map_or(usize::MAX, |steering| match steering.wants_more && is_quick {
+            true => steering.width.min(timed_width),
+            false => steering.width,
+        });
+        ((affordable as usize).min(steered).min(timed_width * RAMP).max(FIRST_WIDTH).min(widest), 0)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use eii_format::Size;
+    use eii_reimpl::search::Goal;
+
     use super::*;
+    use crate::rarity::Scale;
 
     const BEAM: Sizing = Sizing::Width { fixed: None, widest: 1_000_000, nodes_per_width: 250 };
 
     fn schedule(sizing: Sizing, node_budget: Option<u64>, seconds: Option<u64>) -> Schedule {
         let time_budget = seconds.map(Duration::from_secs);
-        Schedule { seed: 1, shard: Shard::WHOLE, only: None, node_budget, time_budget, sizing, next: 0, timed: None }
+        Schedule {
+            seed: 1,
+            shard: Shard::WHOLE,
+            only: None,
+            node_budget,
+            time_budget,
+            sizing,
+            next: 0,
+            timed: None,
+            widest_begun: 0,
+            steering: None,
+        }
     }
 
     fn units(mut schedule: Schedule) -> Vec<Unit> {
@@ -184,6 +232,34 @@ mod tests {
         for budget in [1, 1000, 100_000_001, 70_000_000_000] {
             let units = units(schedule(Sizing::Nodes(4_000_000_000), Some(budget), None));
             assert_eq!(units.iter().map(|unit| unit.nodes).sum::<u64>(), budget);
+        }
+    }
+
+    #[test]
+    fn a_far_aim_gets_an_early_forecast_and_then_one_wide_unit() {
+        let steering = Some(Steering::new(468, Scale::of(Goal::Score, Size::new(16, 16).unwrap())));
+        let (mut schedule, mut elapsed) = (Schedule { steering, ..schedule(BEAM, None, Some(10)) }, Duration::ZERO);
+        let widths = [(); 8].map(|()| {
+            let width = schedule.take(elapsed).unwrap().1.width;
+            let took = Duration::from_micros(10) * width as u32;
+            elapsed += took;
+            schedule.note_finished(&UnitCount { width, took, best: 460, ..UnitCount::default() });
+            width
+        });
+        assert_eq!(widths[..7], [1000, 1000, 1000, 12_000, 12_000, 12_000, 144_000]);
+        assert!(widths[7] > 600_000 && elapsed.as_secs() < 10, "{widths:?}");
+    }
+
+    #[test]
+    fn only_a_width_that_nobody_asked_for_is_halved() {
+        let timed = Some((1_000_000, Duration::from_secs(1)));
+        let mut free = Schedule { timed, ..schedule(BEAM, None, None) };
+        assert_eq!(free.take(Duration::ZERO).unwrap().1.width, 1_000_000);
+        assert_eq!(free.halve(), Some(500_000));
+        assert_eq!(free.take(Duration::ZERO).unwrap().1.width, 500_000);
+        let fixed = Sizing::Width { fixed: Some(50_000), widest: 1_000_000, nodes_per_width: 250 };
+        for asked in [schedule(fixed, None, None), schedule(BEAM, Some(1 << 30), None)] {
+            assert_eq!(Schedule { widest_begun: 50_000, ..asked }.halve(), None);
         }
     }
 
@@ -207,7 +283,7 @@ mod tests {
                 if elapsed.as_secs() >= seconds {
                     break;
                 }
-                schedule.note_finished(&unit, took);
+                schedule.note_finished(&UnitCount { width: unit.width, took, ..UnitCount::default() });
                 if unit.width == 1_000_000 || took.as_secs_f64() > seconds as f64 / 10.0 {
                     well_spent += took.as_secs_f64();
                 }

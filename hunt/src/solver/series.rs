@@ -13,19 +13,22 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn find(folder: &RunFolder, solver: &Solver, plan: String) -> Result<Series> {
+    pub fn find(folder: &RunFolder, solver: &Solver, unaimed: &str, aim: Option<u32>) -> Result<Series> {
+        let plan = Stint::plan_with(unaimed, aim);
+        // A stint from before there were aims has no counts, and goes on whatever the target.
+        let has_plan = |stint: &Stint| stint.plan == plan || (stint.counts.is_none() && stint.plan == unaimed);
         let (method, home) = (&folder.ledger.hunt.method, folder.home());
         let stints = || folder.ledger.stints.iter().filter(|(_, stint)| stint.method == *method);
         // The seed of a stint that was merged in, or that had other flags, would repeat its units.
-        let lends_seed = |stint: &&Stint| stint.home.is_some() && (stint.plan == plan || solver.unit.is_some());
+        let lends_seed = |stint: &&Stint| stint.home.is_some() && (has_plan(stint) || solver.unit.is_some());
         let last = stints().map(|(_, stint)| stint).filter(lends_seed).max_by_key(|stint| &stint.updated);
         let seed = solver.seed.or(last.map(|stint| stint.seed)).map_or_else(store::random_seed, Ok)?;
 
-        let same_series = || stints().filter(|(_, stint)| stint.seed == seed && stint.plan == plan);
+        let same_series = || stints().filter(|(_, stint)| stint.seed == seed && has_plan(stint));
         let furthest = same_series().map(|(_, stint)| stint).max_by_key(|stint| (stint.units, &stint.updated));
         // Two copies of a folder must not write their work under one name, or a merge would lose one's.
         let own = same_series().find(|(_, stint)| stint.home == home);
-        let earlier = Stint {
+        let mut earlier = Stint {
             finder: solver.finder.clone().or_else(|| furthest.filter(|stint| stint.home.is_some())?.finder.clone()),
             method: method.clone(),
             units: furthest.map_or(0, |stint| stint.units),
@@ -35,6 +38,7 @@ impl Series {
             plan: plan.clone(),
             ..own.map(|(_, stint)| stint.clone()).unwrap_or_default()
         };
+        earlier.counts.get_or_insert_default();
         let name = own.map_or_else(store::random_name, |(name, _)| Ok(name.clone()))?;
         Ok(Series { name, earlier, has_moved: own.is_none() && furthest.is_some() })
     }

@@ -26,6 +26,7 @@ pub struct Solver {
     /// Stop after about this many nodes. If the time allows, a seed then gives the same boards anywhere.
     pub nodes: Option<u64>,
     /// Stop at a board of this score, or of this many pieces for a method that leaves holes.
+    /// It is also the [aim](Options::aim), unless that is set.
     pub target: Option<u32>,
     /// The threads, if not as many as suit the method.
     pub threads: Option<usize>,
@@ -68,18 +69,25 @@ impl Solver {
 
     /// Checks the settings, and prepares the method for the puzzle in the constants' numbering.
     pub(super) fn prepare(&self, searched: &Puzzle) -> anyhow::Result<Prepared> {
+        self.prepare_for(searched, None)
+    }
+
+    /// The same, with the target and the aim counted as `counted` does, if not as the method's goal does.
+    pub(super) fn prepare_for(&self, searched: &Puzzle, counted: Option<Goal>) -> anyhow::Result<Prepared> {
         machine::threads_or(self.threads, 1)?;
         ensure!(self.time != Some(Duration::ZERO), "--time must be above zero");
         for (flag, number) in [("--nodes", self.nodes), ("--width", self.width), ("--memory", self.memory)] {
             ensure!(number != Some(0), "{flag} must be above zero");
         }
         ensure!(self.unit.is_none() || self.shard.is_none(), "--unit cannot be used with --shard");
-        let prepared = methods::prepare(searched, &self.options)?;
-        let (most, unit) = match prepared.search.method().goal() {
+        // An impossible aim is refused below, and must not reach the method.
+        let aim = self.options.aim.or(self.target).filter(|&aim| aim <= searched.size().max_score());
+        let prepared = methods::prepare(searched, &Options { aim, ..self.options.clone() })?;
+        let (most, unit) = match counted.unwrap_or(prepared.search.method().goal()) {
             Goal::Score => (searched.size().max_score(), "edges"),
             Goal::Placed => (searched.size().cells() as u32, "pieces"),
         };
-        for (flag, score) in [("--target", self.target), ("--keep", self.options.keep)] {
+        for (flag, score) in [("--target", self.target), ("--aim", self.options.aim), ("--keep", self.options.keep)] {
             ensure!(score <= Some(most), "{flag} is past this puzzle's best possible, {most} {unit}");
         }
         match (prepared.search.effort(), self.width) {

@@ -7,11 +7,14 @@ use eii_format::formats::eii::Notes;
 use super::coordinator::Coordinator;
 use super::events::{Event, Start, Summary};
 use super::keeper::Keeper;
+use super::outlook::Outlook;
 use super::resources;
 use super::schedule::{Schedule, Shard};
 use super::series::Series;
 use super::settings::{Solver, in_search_order};
+use super::steering::Steering;
 use crate::error::Result;
+use crate::rarity::Scale;
 use crate::store::{Collection, Hunt, RunFolder};
 
 impl Solver {
@@ -25,14 +28,25 @@ impl Solver {
 
         let folder = RunFolder::open(self.folder.as_deref(), &Hunt::new(&searched, name, &prepared.constants), warn)?;
         let (shard, only, node_budget) = (self.shard.unwrap_or(Shard::WHOLE), self.unit, self.nodes);
-        let mut schedule =
-            Schedule { seed: 0, shard, only, node_budget, time_budget: self.time, sizing, next: 0, timed: None };
-        let series = Series::find(&folder, self, schedule.plan())?;
+        let (goal, aim) = (prepared.search.method().goal(), prepared.aim);
+        let scale = Scale::of(goal, searched.size());
+        let mut schedule = Schedule {
+            seed: 0,
+            shard,
+            only,
+            node_budget,
+            time_budget: self.time,
+            sizing,
+            next: 0,
+            timed: None,
+            widest_begun: 0,
+            steering: aim.map(|aim| Steering::new(aim, scale)),
+        };
+        let series = Series::find(&folder, self, &schedule.plan(), aim)?;
         let (seed, units_done) = (series.earlier.seed, series.earlier.units);
         (schedule.seed, schedule.next) = (seed, units_done);
 
-        let (method, mut best) = (prepared.search.method(), None);
-        let (goal, mut collection) = (method.goal(), Collection::new(method.goal()));
+        let (mut collection, mut best) = (Collection::new(goal), None);
         folder.read_boards(&puzzle, warn, |record, file| {
             // A resumed series must keep the very boards that an unbroken one would.
             if (schedule.is_finite() || units_done > 0) && record.origin.parsed("seed") == Some(seed) {
@@ -42,12 +56,18 @@ impl Solver {
         })?;
         let origin = Notes::default().with("method", name).with("constants", &prepared.constants);
         let origin = series.earlier.finder.iter().fold(origin, |origin, finder| origin.with("finder", finder));
+        let origin = aim.iter().fold(origin, |origin, aim| origin.with("aim", aim));
         let origin = gpu.iter().fold(origin, |origin, card| origin.with("gpu", card));
         let origin = origin.with("program", concat!("eii ", env!("CARGO_PKG_VERSION"))).with("seed", seed);
 
         let start = Start { seed, threads, gpu, notes: prepared.notes, units_done, has_moved: series.has_moved };
         on_event(Event::Started(&start));
+        let outlook = Outlook::new(aim, scale, folder.ledger.tallies(name, aim));
         let keeper = Keeper { folder, collection, puzzle, goal, keep: self.options.keep, origin, best };
-        Ok(Coordinator { solver: self, start, keeper, series, on_event: &mut on_event }.run(method, schedule)?)
+        Ok(Coordinator { solver: self, start, keeper, series, outlook, on_event: &mut on_event }.run(
+            &mut *prepared.search,
+            &searched,
+            schedule,
+        )?)
     }
 }

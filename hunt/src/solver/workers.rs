@@ -6,14 +6,17 @@ use std::sync::mpsc::SyncSender;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use eii_format::Board;
+use eii_format::{Board, Puzzle};
 use eii_reimpl::search::{Failure, Method, Sink, Unit, UnitEnd, add_counts};
 
 use super::schedule::Schedule;
-use crate::sinks::continue_if;
+use crate::rarity::UnitCount;
+use crate::sinks::{continue_if, run_counted};
 
 pub enum Payload {
     Board(Board),
+    /// It comes just before the end of a unit that finished and had a last layer.
+    Counted(UnitCount),
     Ended(Result<UnitEnd, Failure>),
 }
 
@@ -80,14 +83,15 @@ impl Sink for UnitSink<'_> {
 }
 
 /// Runs units until there are none left or the run stops.
-pub fn work(method: &dyn Method, shared: &Shared, sender: &SyncSender<Message>) {
+pub fn work(method: &dyn Method, puzzle: &Puzzle, shared: &Shared, sender: &SyncSender<Message>) {
     let mut engine = method.engine();
     while !shared.stop.load(Relaxed) {
         let Some((place, unit)) = shared.schedule().take(shared.began.elapsed()) else { return };
-        let (began, mut sink) = (Instant::now(), UnitSink { shared, sender, place, unit });
-        let end = engine.run(&unit, &mut sink);
-        if end == Ok(UnitEnd::Finished) {
-            shared.schedule().note_finished(&unit, began.elapsed());
+        let mut sink = UnitSink { shared, sender, place, unit };
+        let (end, count) = run_counted(&mut *engine, &unit, (puzzle, method.goal()), &mut sink);
+        if end == Ok(UnitEnd::Finished) && !count.last_layer.is_empty() {
+            shared.schedule().note_finished(&count);
+            sink.send(Payload::Counted(count));
         }
         sink.send(Payload::Ended(end));
     }

@@ -38,6 +38,9 @@ impl RunFolder {
     /// Makes the folder or takes it up again. It refuses a folder of another hunt, and one in use.
     pub fn open(path: Option<&Path>, hunt: &Hunt, warn: Warn) -> Result<RunFolder> {
         let mut folder = RunFolder::open_unless(path, hunt, Hunt::difference, warn)?;
+        if folder.ledger.hunt.may_have_other_constants(hunt) {
+            warn("another version of eii began this hunt, so its constants cannot be compared with yours; going on");
+        }
         folder.ledger.hunt = hunt.clone();
         Ok(folder)
     }

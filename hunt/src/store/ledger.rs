@@ -10,6 +10,7 @@ use eii_reimpl::search::add_counts;
 use serde::{Deserialize, Serialize};
 
 use super::durable;
+use crate::rarity::{Tallies, Tally};
 
 const FILE: &str = "hunt.json";
 const VERSION: u64 = 1;
@@ -21,6 +22,10 @@ const MOST_CORE_SECONDS: f64 = 1e12;
 
 /// The label of constants that came with the program.
 const SHIPPED: &str = "shipped";
+const CUSTOM: &str = "custom";
+
+/// How a plan names the aim, which is its last flag.
+const AIM: &str = "--aim ";
 
 /// What must stay the same for a run to go on in a folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +36,9 @@ pub struct Hunt {
     pub pins: String,
     pub method: String,
     pub constants: String,
+    /// The version of the program that last searched here. Version 0.1.0 left none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
 }
 
 impl Hunt {
@@ -42,6 +50,7 @@ impl Hunt {
             pins: if pins.is_empty() { "none".to_owned() } else { pins.join(" ") },
             method: method.to_owned(),
             constants: constants.to_owned(),
+            program: Some(env!("CARGO_PKG_VERSION").to_owned()),
         }
     }
 
@@ -50,16 +59,24 @@ impl Hunt {
         self.difference(&Hunt { method: self.method.clone(), constants: self.constants.clone(), ..other.clone() })
     }
 
+    /// Whether the user's constants have another hash that may only be the work of another version,
+    /// as the hash also covers the defaults and the shipped tables under the user's file.
+    pub fn may_have_other_constants(&self, other: &Hunt) -> bool {
+        let both_custom = self.constants.starts_with(CUSTOM) && other.constants.starts_with(CUSTOM);
+        both_custom && self.program != other.program && self.constants != other.constants
+    }
+
     /// The first way in which `other` is another hunt, in words.
     pub fn difference(&self, other: &Hunt) -> Option<String> {
         // A newer program may ship better constants, and must still go on with an old hunt.
         let both_shipped = self.constants.starts_with(SHIPPED) && other.constants.starts_with(SHIPPED);
+        let is_excused = both_shipped || self.may_have_other_constants(other);
         [
             ("size", &self.size, &other.size),
             ("pieces", &self.pieces, &other.pieces),
             ("pins", &self.pins, &other.pins),
             ("method", &self.method, &other.method),
-            ("constants", &self.constants, if both_shipped { &self.constants } else { &other.constants }),
+            ("constants", &self.constants, if is_excused { &self.constants } else { &other.constants }),
         ]
         .into_iter()
         .find(|(_, ours, theirs)| ours != theirs)
@@ -96,9 +113,21 @@ pub struct Stint {
     pub updated: String,
     /// The nodes made at each depth.
     pub nodes_by_depth: Vec<u64>,
+    /// What the finished units held in their last layers. Version 0.1.0 left none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) counts: Option<Tallies>,
 }
 
 impl Stint {
+    /// The plan of these flags and this aim.
+    pub(crate) fn plan_with(flags: &str, aim: Option<u32>) -> String {
+        aim.map_or(flags.to_owned(), |aim| format!("{flags} {AIM}{aim}").trim_start().to_owned())
+    }
+
+    fn aim(&self) -> Option<u32> {
+        self.plan.split_once(AIM)?.1.parse().ok()
+    }
+
     /// Work cannot be verified as a board can; this only rules out figures that no run writes.
     fn is_plausible(&self) -> bool {
         let nodes = self.nodes_by_depth.iter().try_fold(0u64, |sum, &nodes| sum.checked_add(nodes));
@@ -107,6 +136,7 @@ impl Stint {
             && (0.0..=self.core_seconds).contains(&self.seconds)
             && self.core_seconds <= MOST_CORE_SECONDS
             && self.nodes as f64 <= MOST_NODES_A_SECOND * (self.core_seconds + 1.0)
+            && self.counts.as_ref().is_none_or(|counts| counts.is_plausible() && counts.nodes() <= self.nodes)
     }
 }
 
@@ -153,6 +183,24 @@ impl Ledger {
                 self.stints.insert(name, Stint { home, ..theirs });
             }
         }
+    }
+
+    /// The counts of all stints of this method and aim.
+    pub(crate) fn tallies(&self, method: &str, aim: Option<u32>) -> Tallies {
+        let mut pooled = Tallies::default();
+        let alike = self.stints.values().filter(|stint| stint.method == method && stint.aim() == aim);
+        alike.flat_map(|stint| &stint.counts).for_each(|counts| pooled.absorb(counts));
+        pooled
+    }
+
+    /// The like units that did most of the work, with their aim.
+    pub(crate) fn main_tally(&self) -> Option<(Option<u32>, Tally)> {
+        let mut kinds: BTreeMap<_, Tallies> = BTreeMap::new();
+        for (stint, counts) in self.stints.values().filter_map(|stint| Some((stint, stint.counts.as_ref()?))) {
+            kinds.entry((&stint.method, stint.aim())).or_default().absorb(counts);
+        }
+        let mains = kinds.into_iter().filter_map(|((_, aim), tallies)| Some((aim, tallies.main()?)));
+        mains.max_by_key(|(_, tally)| tally.nodes)
     }
 
     /// The nodes of all stints.

@@ -121,7 +121,7 @@ impl Yield {
 pub struct Chain {
     size: Size,
     budget: BreakBudget,
-    ending: Ending,
+    ending: Option<Ending>,
     /// By depth and slips made, the mean number of moves with no slip, one and two, after pruning.
     fits: Vec<[[f64; COSTS]; SLIP_COUNTS]>,
     /// The same over all nodes of a depth, as far as measured.
@@ -133,7 +133,7 @@ impl Chain {
     /// is the first depth that the measuring run never reached.
     pub(crate) fn of<K: PartialEq>(
         size: Size,
-        (budget, ending): (&BreakBudget, &Ending),
+        (budget, ending): (&BreakBudget, Option<&Ending>),
         Measurement { samples }: &Measurement,
         kind: impl Fn(usize) -> K,
     ) -> Result<Chain, usize> {
@@ -158,7 +158,7 @@ impl Chain {
         };
         let fits = (0..samples.len()).map(|depth| from_fn(|slips| from_fn(|made| fit(depth, slips, made)))).collect();
         let mean_fits = (0..samples.len()).map(|depth| from_fn(|made| total(depth, made).mean())).collect();
-        Ok(Chain { size, budget: budget.clone(), ending: ending.clone(), fits, mean_fits })
+        Ok(Chain { size, budget: budget.clone(), ending: ending.cloned(), fits, mean_fits })
     }
 
     /// By depth, the mean number of moves with no slip, one and two, over the nodes that could
@@ -175,7 +175,7 @@ impl Chain {
     /// What to expect if the slips open at these depths.
     pub fn forecast(&self, opens: &[usize]) -> Yield {
         let budget = BreakBudget { opens: opens.to_vec(), ..self.budget.clone() };
-        let rules = SlipRules::new(self.size, &budget, Some(&self.ending), false);
+        let rules = SlipRules::new(self.size, &budget, self.ending.as_ref(), false);
         let (mut by_slips, mut nodes_by_depth) = (vec![1.0], Vec::new());
         for (depth, fits) in self.fits.iter().enumerate() {
             let mut next = vec![0.0; usize::from(rules.allowed(depth)) + 1];

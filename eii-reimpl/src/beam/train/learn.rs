@@ -144,8 +144,7 @@ pub fn mean(sets: &[BeamLessons], pieces: usize) -> Vec<Lesson> {
         let vectors: Vec<_> = sets.iter().map(|set| lesson::vector_at(&set.lesson, depth)).collect();
         let mean: Vector =
             std::array::from_fn(|at| vectors.iter().map(|vector| vector[at]).sum::<f64>() / sets.len() as f64);
-        // Many means lie at half a hundredth, and the shipped lessons rest on how decimal text rounds those.
-        lesson::lesson_of(&mean.map(|mean| format!("{mean:.2}").parse().unwrap_or(mean)), depth, pieces)
+        lesson::lesson_of(&mean, depth, pieces)
     };
     EPOCHS.map(of_epoch).into()
 }

@@ -1,4 +1,3 @@
-//! What can be drawn from the beam's own passes: better lessons, and a forecast of its scores.
+//! What can be drawn from the beam's own passes: better lessons.
 
-pub mod forecast;
 pub mod learn;

@@ -23,7 +23,7 @@ pub fn pack(stage: &Stage) -> (Vec<layout::Step>, Vec<u32>) {
     let (mut steps, mut tables) = (stage.steps.to_vec(), Tables { words: vec![0; 4], made: HashMap::new() });
     if let Some((revaluation, origin)) = &stage.revaluation {
         steps[0].revaluation = tables.push(&revaluation.pieces[..]);
-        tables.push(&revaluation.weights.open);
+        tables.push(&revaluation.open);
         tables.push(&revaluation.colours);
         (steps[0].dearer_slip, steps[0].origin) = (revaluation.dearer_slip, *origin);
     }

@@ -1,0 +1,122 @@
+//! A backtracker's measuring run: the counts for its Markov chain, and its best full boards.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use eii_format::family::{Census, Ladder, Layout};
+use eii_format::{Board, Puzzle, verify};
+use eii_reimpl::backtracking::{Backtracker, Measurement, PlanError};
+use eii_reimpl::search::{Sink, Unit};
+
+use super::meter::Meter;
+use super::search::Measuring;
+use crate::sinks::continue_if;
+
+/// Units are cut by nodes alone, so that the counts do not depend on the threads.
+const UNIT_NODES: u64 = 125_000_000;
+
+/// The units are dealt into at most this many parts.
+const PARTS: u64 = 8;
+
+/// A score with more boards than this is too common to have its families counted.
+const MOST_OF_A_SCORE: usize = 2000;
+
+/// Every full board from some score up.
+#[derive(Default)]
+struct TopBoards {
+    floor: u32,
+    by_score: BTreeMap<u32, Vec<Layout>>,
+}
+
+impl TopBoards {
+    fn add(&mut self, score: u32, layout: Layout) {
+        let boards = self.by_score.entry(score).or_default();
+        boards.push(layout);
+        let floor = if boards.len() > MOST_OF_A_SCORE { score + 1 } else { 0 };
+        self.raise(floor);
+    }
+
+    fn raise(&mut self, floor: u32) {
+        self.floor = self.floor.max(floor);
+        self.by_score.retain(|&score, _| score >= self.floor);
+    }
+}
+
+struct Watcher<'a> {
+    puzzle: &'a Puzzle,
+    meter: &'a Meter<'a>,
+    top: TopBoards,
+}
+
+impl Sink for Watcher<'_> {
+    fn floor(&self) -> u32 {
+        self.top.floor
+    }
+
+    fn board(&mut self, board: Board) {
+        if board.placed().count() == self.puzzle.size().cells() {
+            self.top.add(verify(self.puzzle, &board).score, Layout::of(&board));
+        }
+    }
+
+    fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()> {
+        continue_if(self.meter.advance(nodes_by_depth.iter().sum()))
+    }
+}
+
+#[derive(Default)]
+pub struct ChainRun {
+    /// The counts of separate units, so that their scatter shows.
+    parts: BTreeMap<u64, Measurement>,
+    top: TopBoards,
+    pub nodes: u64,
+    pub core_seconds: f64,
+}
+
+impl ChainRun {
+    /// Runs the method within the budget. Without `wants_boards`, its ladder stays empty.
+    pub fn take(method: &Backtracker, measuring: &Measuring, wants_boards: bool) -> Result<ChainRun, PlanError> {
+        method.check_measurable()?;
+        let (units, meter) = (measuring.nodes.div_ceil(UNIT_NODES), Meter::start(measuring));
+        let run = Mutex::new(ChainRun { core_seconds: 1e-9, ..ChainRun::default() });
+        let job = |(): &mut (), index| {
+            let unit = Unit { seed: measuring.seed, index, width: 0, nodes: measuring.nodes / units };
+            let top = TopBoards { floor: if wants_boards { 0 } else { u32::MAX }, ..TopBoards::default() };
+            let (mut watcher, began) = (Watcher { puzzle: measuring.puzzle, meter: &meter, top }, Instant::now());
+            let (counts, took) = (Measurement::take(method, &unit, &mut watcher)?, began.elapsed());
+            let mut run = run.lock().expect("no thread panics");
+            run.parts.entry(index % PARTS).or_default().add(&counts);
+            run.core_seconds += took.as_secs_f64();
+            run.top.raise(watcher.top.floor);
+            for (score, layouts) in watcher.top.by_score {
+                layouts.into_iter().for_each(|layout| run.top.add(score, layout));
+            }
+            Ok(true)
+        };
+        meter.run_units(units, || (), job).expect("the threads and the method were checked");
+        Ok(ChainRun { nodes: meter.nodes(), ..run.into_inner().expect("no thread panics") })
+    }
+
+    pub fn parts(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// The counts of all parts, or of all but one.
+    pub fn counts(&self, without: Option<usize>) -> Measurement {
+        let mut total = Measurement::default();
+        let parts = self.parts.values().enumerate().filter(|&(part, _)| Some(part) != without);
+        parts.for_each(|(_, counts)| total.add(counts));
+        total
+    }
+
+    /// The boards and families of the scores of which every board was kept.
+    pub fn ladder(&self) -> Ladder {
+        let mut census = Census::default();
+        for (&score, layouts) in &self.top.by_score {
+            layouts.iter().for_each(|layout| census.add(score, layout.clone()));
+        }
+        census.ladder()
+    }
+}

@@ -1,0 +1,159 @@
+//! Forecasting a beam: some units are run, and their last layers are tallied.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use anyhow::Result;
+use eii_format::family::{Census, Layout};
+use eii_format::{Board, verify};
+use eii_reimpl::beam::BEST_WIDTH;
+use eii_reimpl::search::{Engine, Sink, Unit, UnitEnd};
+
+use super::forecast::{Forecast, Model, Target, UnitRate};
+use super::meter::Meter;
+use super::search::{Demand, Measuring, Search};
+use crate::rarity::{Chance, Cost, Evidence, FEWEST_UNITS, Scale, Tally, UnitCount};
+use crate::sinks::{continue_if, run_counted};
+
+/// Unless a width is given, the budget is cut into this many units.
+const UNITS: u64 = 40;
+const MOST_UNITS: u64 = 10_000;
+
+/// Under a time limit the speed is found by units that start this narrow and widen by this factor.
+const PILOT_WIDTH: u64 = 1000;
+const PILOT_RAMP: u64 = 4;
+
+/// The ladder ends where a unit's chance falls below this.
+const LEAST_CHANCE: f64 = 1e-9;
+
+/// Keeps the best board of a unit.
+struct Best<'a> {
+    measuring: &'a Measuring<'a>,
+    meter: &'a Meter<'a>,
+    board: Option<(u32, Layout)>,
+}
+
+impl Sink for Best<'_> {
+    fn floor(&self) -> u32 {
+        self.board.as_ref().map_or(0, |(score, _)| score + 1)
+    }
+
+    fn board(&mut self, board: Board) {
+        let score = verify(self.measuring.puzzle, &board).score;
+        if score >= self.floor() {
+            self.board = Some((score, Layout::of(&board)));
+        }
+    }
+
+    fn progress(&mut self, nodes_by_depth: &[u64]) -> ControlFlow<()> {
+        continue_if(self.meter.advance(nodes_by_depth.iter().sum()))
+    }
+}
+
+/// A unit that finished, and its best board.
+type Finished = (UnitCount, Option<(u32, Layout)>);
+
+struct Run<'a> {
+    search: &'a dyn Search,
+    measuring: &'a Measuring<'a>,
+    meter: Meter<'a>,
+    nodes_per_width: u64,
+}
+
+impl Run<'_> {
+    fn unit(&self, engine: &mut dyn Engine, index: u64, width: u64) -> Result<Option<Finished>> {
+        let Run { measuring, meter, .. } = self;
+        let unit = Unit { seed: measuring.seed, index, width: width as usize, nodes: 0 };
+        let mut sink = Best { measuring, meter, board: None };
+        let (end, count) = run_counted(engine, &unit, (measuring.puzzle, self.search.method().goal()), &mut sink);
+        Ok((end? != UnitEnd::Stopped).then_some((count, sink.board)))
+    }
+
+    /// The width that cuts the nodes and the time into enough units, within the memory.
+    fn width(&self) -> Result<u64> {
+        let &Measuring { nodes, time, threads, .. } = self.measuring;
+        let (_, affordable) = self.search.fit_to_memory(&Demand { threads, width: None, memory: None, time })?;
+        let widest = (nodes / UNITS / self.nodes_per_width).min(affordable.min(BEST_WIDTH) as u64).max(1);
+        let Some(time) = time else { return Ok(widest) };
+        // Each thread gets several units, as its last one is cut off.
+        let seconds = time.as_secs_f64() * (threads as f64 / UNITS as f64).min(0.2);
+        let (mut engine, mut pilot, mut width) = (self.search.method().engine(), PILOT_WIDTH, widest);
+        while pilot * PILOT_RAMP <= widest {
+            let Some((count, _)) = self.unit(&mut *engine, 0, pilot)? else { break };
+            width = ((pilot as f64 * seconds / count.took.as_secs_f64()) as u64).clamp(1, widest);
+            pilot *= PILOT_RAMP;
+            if pilot * PILOT_RAMP > width {
+                break;
+            }
+        }
+        Ok(width)
+    }
+
+    /// The units that the budget holds. Unless the time ends the run, they do not depend on the threads.
+    fn units(&self, width: u64) -> Result<Vec<Finished>> {
+        let (budget, spent) = (self.measuring.nodes, AtomicU64::new(0));
+        let finished = Mutex::new(BTreeMap::new());
+        let job = |engine: &mut Box<dyn Engine + '_>, index| {
+            let Some(unit) = self.unit(&mut **engine, index, width)? else { return Ok(false) };
+            let nodes = spent.fetch_add(unit.0.nodes, Relaxed) + unit.0.nodes;
+            finished.lock().expect("no thread panics").insert(index, unit);
+            Ok(nodes < budget)
+        };
+        let planned = (budget / width / self.nodes_per_width).min(MOST_UNITS);
+        self.meter.run_units(planned, || self.search.method().engine(), job)?;
+        let mut nodes = 0;
+        let was_due = |(count, _): &Finished| {
+            nodes += count.nodes;
+            nodes - count.nodes < budget
+        };
+        Ok(finished.into_inner().expect("no thread panics").into_values().take_while(was_due).collect())
+    }
+}
+
+pub fn forecast(search: &dyn Search, nodes_per_width: u64, measuring: &Measuring) -> Result<Forecast> {
+    let &Measuring { puzzle, threads, .. } = measuring;
+    let run = Run { search, measuring, meter: Meter::start(measuring), nodes_per_width };
+    let width = measuring.width.map_or_else(|| run.width(), Ok)?;
+    search.ensure_room(width, threads, None)?;
+    let (mut tally, mut census, mut scores) = (Tally::default(), Census::default(), Vec::new());
+    for (count, best) in run.units(width)? {
+        tally.add(&count);
+        scores.push(f64::from(count.best));
+        best.into_iter().for_each(|(score, layout)| census.add(score, layout));
+    }
+    let (units, scale) = (tally.units(), Scale::of(search.method().goal(), puzzle.size()));
+    let is_enough = units >= FEWEST_UNITS;
+    // Units that land in one family count once.
+    let families: u64 = census.ladder().values().map(|rung| rung.families).sum();
+    let cost = |score| {
+        let chance = Some(score).filter(|_| is_enough).map(|score| Chance::of(score, &tally, scale))?;
+        Cost::new(score, tally.core_seconds() / families as f64 / chance.mean, chance.deviation)
+    };
+    let rung = |score| {
+        let seconds = cost(score)?.core_seconds / threads as f64;
+        let rate = UnitRate { seen: tally.finds(score) as usize, families_per_hour: 3600.0 / seconds, seconds };
+        (Chance::of(score, &tally, scale).mean > LEAST_CHANCE).then_some((score, rate))
+    };
+    let mean = is_enough.then(|| scores.iter().sum::<f64>() / units as f64);
+    let squares = |mean: f64| scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>();
+    let deviation = mean.map(|mean| (squares(mean) / (units - 1) as f64).sqrt());
+    let ladder = (mean.unwrap_or(0.0) as u32..=scale.best).map_while(rung).collect();
+    let too_little = (!is_enough).then(|| {
+        format!(
+            "only {units} units of width {width} finished, and a forecast needs {FEWEST_UNITS}; \
+             give it more --nodes or --time, or a smaller --width"
+        )
+    });
+    Ok(Forecast {
+        method: measuring.options.method.clone(),
+        nodes: if units > 0 { tally.nodes } else { run.meter.nodes() },
+        threads,
+        gpu: None,
+        nodes_per_second: tally.nodes as f64 * threads as f64 / tally.core_seconds().max(1e-9),
+        target: measuring.target.map(|score| Target::new(score, cost(score).ok_or(too_little.clone()))),
+        too_little,
+        model: Model::LastLayers { width, units, mean, deviation, ladder },
+    })
+}

@@ -1,0 +1,104 @@
+//! Multilevel splitting, with merits as the levels.
+//!
+//! The chance of a rung is that of the rung below, times the share of its finds that go one further.
+//! Each share starts from a prior and moves toward the real finds, as far as there are any.
+
+use eii_format::Size;
+use eii_reimpl::search::Goal;
+
+/// A rung with this many finds is taken as measured.
+const WELL_SEEN: f64 = 20.0;
+
+/// A prior share weighs as much as this many finds, which gives its logarithm a deviation of a quarter.
+const PRIOR_FINDS: f64 = 16.0;
+
+/// The part of a rung's departure from the usual ratio that the next rung is expected to keep.
+const PERSISTENCE: f64 = 0.7;
+
+/// Above the anchor, the boards of a few lucky units decide at most this part of a prior.
+const MOST_TRUST_IN_BURSTS: f64 = 0.3;
+
+/// How steep a goal's ladder usually is.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    /// The best merit that the puzzle allows.
+    pub best: u32,
+    /// The ratio between two rungs, times the lower one's distance from the best.
+    steepness: f64,
+}
+
+impl Scale {
+    pub fn of(goal: Goal, size: Size) -> Scale {
+        match goal {
+            Goal::Score => Scale { best: size.max_score(), steepness: 20.0 * 16.0 },
+            Goal::Placed => Scale { best: size.cells() as u32, steepness: 300.0 * 8.0 },
+        }
+    }
+
+    /// How many times rarer than this merit the next one usually is.
+    pub fn ratio(self, merit: u32) -> f64 {
+        (self.steepness / f64::from(self.best.saturating_sub(merit).max(1))).max(2.0)
+    }
+}
+
+/// Independent trials, and how far they got.
+pub trait Evidence {
+    fn trials(&self) -> f64;
+
+    /// The rung to climb from. It must have a find.
+    fn anchor(&self) -> u32;
+
+    /// The trials that reached at least this merit.
+    fn finds(&self, merit: u32) -> u64;
+
+    /// The finds of the next rung that this rung's boards let one expect, if they were counted.
+    fn promise(&self, _merit: u32, _scale: Scale) -> Option<f64> {
+        None
+    }
+}
+
+/// The chance that one trial reaches a merit.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance {
+    pub mean: f64,
+    /// The standard deviation of its logarithm.
+    pub deviation: f64,
+}
+
+impl Chance {
+    pub fn of(target: u32, evidence: &dyn Evidence, scale: Scale) -> Chance {
+        let (trials, anchor) = (evidence.trials(), evidence.anchor().min(target));
+        let finds = |merit| evidence.finds(merit) as f64;
+        // The variance of a measured logarithm. It stays above zero when every trial is a find.
+        let scatter = |finds: f64| (1.0 - finds / (trials + 1.0)) / finds.max(1.0);
+        let (mut chance, mut variance) = (finds(anchor) / trials, scatter(finds(anchor)));
+        // The priors of neighbouring rungs err the same way, so their deviations add up.
+        let (mut drift, mut departure) = (0.0, 1.0_f64);
+        for merit in anchor..target {
+            let (here, above) = (finds(merit), finds(merit + 1));
+            // Dividing the odds, and not the chance, allows for a rung that most trials reach.
+            let usual = 1.0 / (chance + (1.0 - chance).max(0.5) * scale.ratio(merit));
+            let mut prior = (usual * departure.powf(PERSISTENCE)).min(1.0);
+            if let Some(promise) = evidence.promise(merit, scale).filter(|_| here > 0.0) {
+                let trust = if merit == anchor { 1.0 } else { MOST_TRUST_IN_BURSTS * here / (here + WELL_SEEN) };
+                prior *= (promise / here / prior).powf(trust);
+            }
+            let mut next = chance * (PRIOR_FINDS + above) / (PRIOR_FINDS / prior + here);
+            drift += (PRIOR_FINDS + above).sqrt().recip();
+            if merit == anchor {
+                // The anchor's boards differ from trial to trial by about their own number.
+                variance += 1.0 / here;
+            }
+            if above > 0.0 {
+                let weight = (above / WELL_SEEN).min(1.0).powi(2);
+                next = (next * (above / trials / next).powf(weight)).min(chance);
+                variance += weight * (scatter(above) - variance);
+                drift *= 1.0 - weight;
+            }
+            // The step from the anchor is distorted by the beam's cut, and says little of the next.
+            departure = if merit == anchor && chance >= 0.5 { 1.0 } else { next / chance / usual };
+            chance = next;
+        }
+        Chance { mean: if chance.is_nan() { 0.0 } else { chance }, deviation: (variance + drift * drift).sqrt() }
+    }
+}

@@ -1,0 +1,262 @@
+//! Counts of what a beam's units reached, kept apart by width.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use eii_format::MAX_PIECES;
+use eii_reimpl::search::add_counts;
+use serde::{Deserialize, Serialize};
+
+use super::{Chance, Cost, Evidence, Prospect, Scale};
+
+/// Fewer units than this say nothing of their spread.
+pub const FEWEST_UNITS: u64 = 3;
+
+/// A unit's boards are counted on this many rungs, from its best down.
+const RUNGS_COUNTED: u32 = 4;
+
+/// Good boards come in bursts, so a unit needs this many times the ratio of two rungs in boards of
+/// the lower one to be likely to hold the upper.
+const BURST: f64 = 2.0;
+
+/// Units that made less than one part in this many of the nodes do not stand for a hunt.
+const LEAST_PART: u64 = 50;
+
+/// These are far beyond any hunt, and keep all sums in range.
+const MOST_UNITS: u64 = 1 << 40;
+const MOST_CLASS: u32 = 64;
+
+/// What one finished unit adds to a tally.
+#[derive(Clone, Debug, Default)]
+pub struct UnitCount {
+    pub width: usize,
+    pub nodes: u64,
+    pub took: Duration,
+    /// The best merit, which may come from regrowing and so be above the last layer's.
+    pub best: u32,
+    /// The boards of the last layer by merit. It is empty for a method that has no layers.
+    pub last_layer: BTreeMap<u32, u64>,
+}
+
+/// The sums over some units of like width.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tally {
+    pub nodes: u64,
+    microseconds: u64,
+    /// The sum of the widths.
+    widths: u64,
+    units_by_best: BTreeMap<u32, u64>,
+    /// For each merit, the units that held 1, 2 to 3, 4 to 7, and so on, boards at least that good.
+    bursts: BTreeMap<u32, Vec<u64>>,
+}
+
+impl Tally {
+    pub fn add(&mut self, unit: &UnitCount) {
+        let burst = |merit| {
+            let boards: u64 = unit.last_layer.range(merit..).map(|(_, boards)| boards).sum();
+            let mut units = vec![0; boards.max(1).ilog2() as usize];
+            units.push(1);
+            (merit, units)
+        };
+        self.absorb(&Tally {
+            nodes: unit.nodes,
+            microseconds: (unit.took.as_micros() as u64).max(1),
+            widths: unit.width as u64,
+            units_by_best: [(unit.best, 1)].into(),
+            bursts: (0..=unit.best).rev().take(RUNGS_COUNTED as usize).map(burst).collect(),
+        });
+    }
+
+    fn absorb(&mut self, other: &Tally) {
+        self.nodes = self.nodes.saturating_add(other.nodes);
+        self.microseconds = self.microseconds.saturating_add(other.microseconds);
+        self.widths = self.widths.saturating_add(other.widths);
+        for (&merit, &units) in &other.units_by_best {
+            let own = self.units_by_best.entry(merit).or_default();
+            *own = own.saturating_add(units);
+        }
+        other.bursts.iter().for_each(|(&merit, units)| add_counts(self.bursts.entry(merit).or_default(), units));
+    }
+
+    pub fn units(&self) -> u64 {
+        self.finds(0)
+    }
+
+    /// The mean width.
+    pub fn width(&self) -> u64 {
+        self.widths / self.units().max(1)
+    }
+
+    pub fn core_seconds(&self) -> f64 {
+        self.microseconds as f64 / 1e6
+    }
+
+    /// It is `None` with too few units, and for a merit that the puzzle does not have.
+    pub fn prospect(&self, merit: u32, scale: Scale) -> Option<Prospect> {
+        let units = Some(self.units()).filter(|&units| units >= FEWEST_UNITS && merit <= scale.best)?;
+        let chance = Chance::of(merit, self, scale);
+        let cost = Cost::new(merit, self.core_seconds() / units as f64 / chance.mean, chance.deviation)?;
+        Some(Prospect { cost, units, width: self.width() })
+    }
+
+    fn is_plausible(&self) -> bool {
+        let is_sound = |(&merit, units): (&u32, &Vec<u64>)| {
+            units.len() <= u64::BITS as usize && total(units) <= self.finds(merit) && merit <= 2 * MAX_PIECES as u32
+        };
+        (1..=MOST_UNITS.min(self.microseconds).min(self.widths)).contains(&self.units())
+            && self.finds(2 * MAX_PIECES as u32 + 1) == 0
+            && self.bursts.iter().all(is_sound)
+    }
+}
+
+fn total<'a>(counts: impl IntoIterator<Item = &'a u64>) -> u64 {
+    counts.into_iter().fold(0, |sum, &count| count.saturating_add(sum))
+}
+
+impl Evidence for Tally {
+    fn trials(&self) -> f64 {
+        self.units() as f64
+    }
+
+    /// The rarest rung that half of the units reach.
+    fn anchor(&self) -> u32 {
+        let half = self.units().div_ceil(2);
+        self.units_by_best.keys().copied().rfind(|&merit| self.finds(merit) >= half).unwrap_or(0)
+    }
+
+    fn finds(&self, merit: u32) -> u64 {
+        total(self.units_by_best.range(merit..).map(|(_, units)| units))
+    }
+
+    fn promise(&self, merit: u32, scale: Scale) -> Option<f64> {
+        let bursts = self.bursts.get(&merit)?;
+        let chance = |power: usize| {
+            let least = 2f64.powi(power as i32);
+            let boards = (least * (2.0 * least - 1.0)).sqrt();
+            -(-boards / (BURST * scale.ratio(merit))).exp_m1()
+        };
+        // A unit that was not counted on this rung went well past it.
+        let past = self.finds(merit).saturating_sub(total(bursts)) as f64;
+        Some(past + bursts.iter().enumerate().map(|(power, &units)| units as f64 * chance(power)).sum::<f64>())
+            .filter(|&promise| promise > 0.0)
+    }
+}
+
+/// A tally for each class of width. There are two classes to a doubling.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tallies(BTreeMap<u32, Tally>);
+
+fn class_of(width: usize) -> u32 {
+    (width.max(1) as u128).pow(2).ilog2()
+}
+
+impl Tallies {
+    pub fn add(&mut self, unit: &UnitCount) {
+        self.0.entry(class_of(unit.width)).or_default().add(unit);
+    }
+
+    pub fn absorb(&mut self, other: &Tallies) {
+        other.0.iter().for_each(|(&class, tally)| self.0.entry(class).or_default().absorb(tally));
+    }
+
+    pub fn nodes(&self) -> u64 {
+        total(self.0.values().map(|tally| &tally.nodes))
+    }
+
+    /// The units of about this width.
+    pub fn around(&self, width: usize) -> Tally {
+        self.near(class_of(width))
+    }
+
+    fn near(&self, class: u32) -> Tally {
+        let mut pooled = Tally::default();
+        self.0.range(class.saturating_sub(1)..=class + 1).for_each(|(_, tally)| pooled.absorb(tally));
+        pooled
+    }
+
+    /// The units of like width that did most of the work, if they are enough to forecast from.
+    pub fn main(&self) -> Option<Tally> {
+        let pools = self.0.keys().map(|&class| self.near(class)).filter(|pool| pool.units() >= FEWEST_UNITS);
+        pools.max_by_key(|pool| pool.nodes).filter(|pool| pool.nodes >= self.nodes() / LEAST_PART)
+    }
+
+    /// Whether a run can have written these figures.
+    pub fn is_plausible(&self) -> bool {
+        self.0.iter().all(|(&class, tally)| class <= MOST_CLASS && tally.is_plausible())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eii_format::Size;
+    use eii_reimpl::search::Goal;
+
+    use super::*;
+
+    fn scale() -> Scale {
+        Scale::of(Goal::Score, Size::new(16, 16).unwrap())
+    }
+
+    /// The planted odds that a unit reaches a score: 1 to 2 for 464, and the usual ratio times `tilt` above.
+    fn planted(score: u32, tilt: f64) -> f64 {
+        let odds = (463..score).fold(0.5 * scale().ratio(463) * tilt, |odds, at| odds / scale().ratio(at) / tilt);
+        odds / (1.0 + odds)
+    }
+
+    /// Units of a second each, whose luck is spread evenly.
+    fn tally(units: u64, tilt: f64) -> Tally {
+        let mut tally = Tally::default();
+        for unit in 0..units {
+            let luck = (unit as f64 + 0.5) / units as f64;
+            let best = (463..480).take_while(|&score| luck < planted(score, tilt)).last().unwrap_or(462);
+            let boards = |score: u32| (score, (planted(score, tilt) / (1.0 - planted(score, tilt)) / luck) as u64 + 1);
+            let last_layer = (463..=best).map(boards).collect();
+            tally.add(&UnitCount { width: 1000, nodes: 100, took: Duration::from_secs(1), best, last_layer });
+        }
+        tally
+    }
+
+    #[test]
+    fn a_planted_ladder_is_recovered_far_beyond_the_best_unit() {
+        let (tally, mut spread) = (tally(40, 1.0), 1.0);
+        assert_eq!(tally.finds(466), 0);
+        for score in 464..=469 {
+            let (cost, truth) = (tally.prospect(score, scale()).unwrap().cost, 1.0 / planted(score, 1.0));
+            assert!((0.6..1.6).contains(&(cost.core_seconds / truth)), "{cost:?}, not {truth}");
+            assert!(cost.high / cost.low > spread, "{cost:?}");
+            spread = cost.high / cost.low;
+        }
+    }
+
+    #[test]
+    fn the_range_covers_a_ladder_of_another_steepness() {
+        for tilt in [0.7, 1.4] {
+            let (cost, truth) = (tally(40, tilt).prospect(468, scale()).unwrap().cost, 1.0 / planted(468, tilt));
+            assert!((cost.low..cost.high).contains(&truth), "{cost:?}, not {truth}");
+        }
+    }
+
+    #[test]
+    fn twenty_finds_outweigh_any_prior() {
+        let tally = tally(1000, 0.2);
+        let cost = tally.prospect(466, scale()).unwrap().cost;
+        assert!((cost.core_seconds * tally.finds(466) as f64 / 1000.0 - 1.0).abs() < 1e-9, "{cost:?}");
+    }
+
+    #[test]
+    fn two_units_or_an_impossible_score_give_nothing() {
+        assert_eq!((tally(2, 1.0).prospect(464, scale()), tally(40, 1.0).prospect(481, scale())), (None, None));
+    }
+
+    #[test]
+    fn narrow_units_do_not_stand_for_wide_ones() {
+        let mut tallies = Tallies::default();
+        let mut add = |width| {
+            tallies.add(&UnitCount { width, nodes: width as u64, ..UnitCount::default() });
+            tallies.main().map(|main| (main.units(), main.width()))
+        };
+        assert_eq!([1000; 3].map(&mut add), [None, None, Some((3, 1000))]);
+        assert_eq!([900_000, 1_000_000, 1_100_000].map(&mut add), [None, None, Some((3, 1_000_000))]);
+    }
+}

@@ -1,0 +1,69 @@
+//! The width at which a beam finds its aim most often.
+//!
+//! The odds that a unit reaches a score grow faster than its width, so wider is better until so many
+//! units reach it that further boards of the same family are all that is gained.
+
+use crate::rarity::{Chance, FEWEST_UNITS, Scale, Tallies, UnitCount};
+
+/// Finds for equal work are most when this share of the units reach the aim.
+const BEST_CHANCE: f64 = 0.4;
+
+/// The odds grow as this power of the width.
+const POWER: f64 = 1.5;
+
+/// A step narrows the beam by at most this factor.
+const MOST_NARROWING: f64 = 2.0;
+
+#[derive(Clone, Debug)]
+pub struct Steering {
+    aim: u32,
+    scale: Scale,
+    tallies: Tallies,
+    /// The width that the counts ask for.
+    pub width: usize,
+    /// Whether the last unit's width has had too few units for a forecast.
+    pub wants_more: bool,
+}
+
+impl Steering {
+    pub fn new(aim: u32, scale: Scale) -> Steering {
+        Steering { aim, scale, tallies: Tallies::default(), width: usize::MAX, wants_more: true }
+    }
+
+    pub fn note(&mut self, unit: &UnitCount) {
+        self.tallies.add(unit);
+        let tally = self.tallies.around(unit.width);
+        let units = tally.units() as f64;
+        let chance = Chance::of(self.aim, &tally, self.scale).mean.min((units + 0.5) / (units + 1.0));
+        let odds = |chance: f64| chance / (1.0 - chance);
+        // A few units move the width only a part of the way.
+        let factor = (odds(BEST_CHANCE) / odds(chance)).powf(units / (units + 2.0) / POWER);
+        self.width = (tally.width() as f64 * factor.max(1.0 / MOST_NARROWING)) as usize;
+        self.wants_more = tally.units() < FEWEST_UNITS;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eii_format::Size;
+    use eii_reimpl::search::Goal;
+
+    use super::*;
+
+    #[test]
+    fn the_width_settles_where_two_units_in_five_reach_the_aim() {
+        for first in [1000, 4_000_000] {
+            let mut steering = Steering::new(464, Scale::of(Goal::Score, Size::new(16, 16).unwrap()));
+            let mut width = first;
+            for unit in 0..300 {
+                let odds = (width as f64 / 100_000.0).powf(POWER) / 1.5;
+                let luck = (f64::from(unit) * 0.618_034).fract();
+                let best = 463 + u32::from(luck < odds / (1.0 + odds));
+                let last_layer = [(463, (30.0 * odds) as u64)].into();
+                steering.note(&UnitCount { width, best, last_layer, ..UnitCount::default() });
+                width = steering.width.min(12 * width);
+            }
+            assert!((70_000..140_000).contains(&width), "{width} from {first}");
+        }
+    }
+}
