@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::input::BoardArgs;
 use crate::interrupt;
-use crate::methods::{CardChoice, MethodFiles, Threads};
+use crate::methods::{CardChoice, GoalChoice, MethodFiles, Threads};
 use crate::output::{self, Answer, BoardFields, Output};
 use crate::quantity::{self, TimeLimit};
 
@@ -18,6 +18,8 @@ use crate::quantity::{self, TimeLimit};
 pub struct ImproveArgs {
     #[command(flatten)]
     board: BoardArgs,
+    #[command(flatten)]
+    goal: GoalChoice,
     /// How long to try: 60s, 10m or forever [default: 60s, or no limit with --nodes]
     #[arg(long, value_parser = quantity::time_limit)]
     time: Option<TimeLimit>,
@@ -58,7 +60,7 @@ pub fn run(args: &ImproveArgs, output: Output) -> Result<Answer> {
         return Ok(Answer::No);
     }
     let mut solver = Solver::new(puzzle);
-    solver.options = args.files.options()?;
+    solver.options = args.files.options_for(args.goal)?;
     (solver.options.method, solver.options.gpu) = (args.method.clone(), args.card.gpu.clone());
     solver.time = args.time.map_or(solver.time.filter(|_| args.nodes.is_none()), |limit| limit.0);
     (solver.nodes, solver.target, solver.threads) = (args.nodes, args.target, args.threads.threads);

@@ -7,6 +7,7 @@ mod hunt;
 mod improve;
 mod input;
 mod interrupt;
+mod ladders;
 mod legacy;
 mod manual;
 mod methods;

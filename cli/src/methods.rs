@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use eii_constants::Constants;
-use eii_hunt::Options;
+use eii_hunt::{Objective, Options};
 use eii_reimpl::backtracking::Registry;
 
 use crate::input;
@@ -20,6 +20,14 @@ pub struct MethodFiles {
     /// A file of your own backtracker variants
     #[arg(long, value_name = "FILE")]
     variants: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub struct GoalChoice {
+    /// score, for the most matched edges; or clean, for the most pieces with no mismatch, in which case scores
+    /// in other flags count pieces [default: score, or a backtracker's own]
+    #[arg(long, value_name = "GOAL")]
+    pub goal: Option<Objective>,
 }
 
 #[derive(Args, Clone, Debug)]
@@ -40,8 +48,14 @@ pub struct Threads {
 impl MethodFiles {
     /// The default options with these files read into them.
     pub fn options(&self) -> Result<Options> {
+        self.options_for(GoalChoice { goal: None })
+    }
+
+    /// The same for a command that takes a goal.
+    pub fn options_for(&self, GoalChoice { goal }: GoalChoice) -> Result<Options> {
         let mut options = Options::default();
-        options.constants = self.constants.iter().map(|path| read_constants(path)).collect::<Result<_>>()?;
+        options.objective = goal;
+        options.constants = self.constants.iter().map(|path| read_constants(path, goal)).collect::<Result<_>>()?;
         if let Some(path) = &self.variants {
             let registry = Registry::built_in().with_file(&input::read_text(path)?);
             options.variants = Some(registry.with_context(|| path.display().to_string())?);
@@ -51,11 +65,12 @@ impl MethodFiles {
 }
 
 /// A constant file, with the name by which messages call it.
-pub fn read_constants(path: &Path) -> Result<(String, Constants)> {
+pub fn read_constants(path: &Path, goal: Option<Objective>) -> Result<(String, Constants)> {
+    let read = if goal == Some(Objective::Clean) { Constants::from_toml_for_clean } else { Constants::from_toml };
     let name = path.display().to_string();
     let file = match name.as_str() {
         "published" if !path.is_file() => eii_constants::published(),
-        _ => Constants::from_toml(&input::read_text(path)?).context(name.clone())?,
+        _ => read(&input::read_text(path)?).context(name.clone())?,
     };
     Ok((name, file))
 }

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use eii_format::family::{EXACT_BOARDS, Ladder};
 use eii_format::formats::bucas;
 use eii_format::formats::eii::Record;
 use eii_format::{Board, Puzzle, Verdict, VerifiedBoard};
@@ -99,20 +98,6 @@ pub fn core_time(seconds: f64) -> String {
 /// The line of progress for a new best board.
 pub fn say_best(board: &VerifiedBoard, elapsed: Duration) {
     say(format_args!("{:>7.1} s  best {}", elapsed.as_secs_f64(), board.verdict().label()));
-}
-
-/// The ladder's top rungs, best first.
-pub fn ladder_table(ladder: &Ladder, rungs: usize) -> String {
-    let mut table = format!("{:>7} {:>9} {:>9}", "score", "boards", "families");
-    let rows = || ladder.iter().rev().take(rungs);
-    for (score, rung) in rows() {
-        let families = format!("{}{}", if rung.approximate { "~" } else { "" }, rung.families);
-        table += &format!("\n{score:>7} {:>9} {families:>9}", rung.boards);
-    }
-    if rows().any(|(_, rung)| rung.approximate) {
-        table += &format!("\n~ approximate: families are exact only among the best {EXACT_BOARDS} boards");
-    }
-    table
 }
 
 /// Problems past this many are left to `--json`.

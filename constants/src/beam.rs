@@ -103,6 +103,27 @@ impl Default for BeamSettings {
 }
 
 impl BeamSettings {
+    /// The defaults for the clean goal, under which the keys that speak of slips are about holes.
+    pub fn clean() -> BeamSettings {
+        BeamSettings {
+            teeth: 4,
+            slip_cost: Curve(vec![(176, 5.5), (208, 4.0), (244, 1.5), (256, 3.0)]),
+            first_slip: 176,
+            outlook: Curve(vec![(150, 0.9), (180, 0.6), (190, 0.8)]),
+            width_share: Curve(vec![
+                (16, 0.15),
+                (56, 0.25),
+                (150, 0.28),
+                (180, 1.0),
+                (210, 1.0),
+                (224, 0.6),
+                (244, 0.3),
+                (252, 0.06),
+            ]),
+            ..BeamSettings::default()
+        }
+    }
+
     pub(crate) fn check(&self) -> Checked {
         require(self.corner.is_none_or(|corner| corner < 8), "corner", || "must be from 0 to 7".to_owned())?;
         require_count("regrows", self.regrows)?;

@@ -120,6 +120,18 @@ impl Constants {
         Ok(constants)
     }
 
+    /// The same for the clean goal: a key that `[beam]` leaves out keeps its value in [`BeamSettings::clean`].
+    pub fn from_toml_for_clean(text: &str) -> Result<Constants, ConstantsError> {
+        let mut constants = Constants::from_toml(text)?;
+        if let Some(toml::Value::Table(given)) = toml::from_str::<toml::Table>(text).unwrap_or_default().remove("beam")
+        {
+            let mut keys = toml::Table::try_from(BeamSettings::clean()).expect("the defaults fit a file");
+            keys.extend(given);
+            constants.beam = Some(keys.try_into().expect("the given keys were just read"));
+        }
+        Ok(constants)
+    }
+
     /// The file's text. The same tables always give the same bytes.
     ///
     /// # Panics

@@ -84,9 +84,18 @@ fn over_published(files: [&str; 4]) -> Constants {
 /// The tables that a run on this puzzle starts from: none unless it is the official set in the
 /// official numbering, and else the set for five clues if most of them are pinned.
 pub fn shipped(puzzle: &Puzzle) -> Sourced {
-    if puzzle.pieces() != official::pieces() {
-        return Sourced::default();
-    }
+    let constants = of_clues(puzzle, [&ONE_CLUE, &FIVE_CLUES]).map_or_else(Constants::default, |set| (*set).clone());
+    Sourced { constants, overridden: Vec::new() }
+}
+
+/// The same for the clean goal, which has beam lessons of its own.
+pub fn shipped_for_clean(puzzle: &Puzzle) -> Sourced {
+    let files = [include_str!("../data/one-clue/clean.toml"), include_str!("../data/five-clues/clean.toml")];
+    let lessons = of_clues(puzzle, files).map(built_in).unwrap_or_default();
+    Sourced { constants: shipped(puzzle).constants.with(lessons), overridden: Vec::new() }
+}
+
+fn of_clues<T>(puzzle: &Puzzle, [one, five]: [T; 2]) -> Option<T> {
     let clues = official::CLUES.iter().filter(|clue| puzzle.pins().contains(clue)).count();
-    Sourced { constants: if clues >= 3 { FIVE_CLUES.clone() } else { ONE_CLUE.clone() }, overridden: Vec::new() }
+    (puzzle.pieces() == official::pieces()).then_some(if clues >= 3 { five } else { one })
 }

@@ -1,24 +1,50 @@
 //! The clean score: the most pieces that can stay on a board with no mismatch left.
 
-use crate::{Board, GREY};
+use crate::{Board, GREY, Side};
 
-/// The pieces left after lifting as few as will end every mismatch. Exact: the mismatches form a
-/// bipartite graph on the chequered board, so the fewest lifts equal its largest matching (Kőnig).
+/// The pieces left after lifting as few as will end every mismatch.
 pub fn clean_score(board: &Board) -> usize {
-    let (size, cells) = (board.size(), board.cells());
-    let mut clashes = vec![Vec::new(); size.cells()];
-    for (a, side, b) in size.joins() {
-        if let (Some(first), Some(second)) = (cells[a], cells[b])
-            && (first[side] != second[side.opposite()] || first[side] == GREY)
-        {
-            let (row, column) = size.row_and_column(a);
-            let (dark, light) = if (row + column) % 2 == 0 { (a, b) } else { (b, a) };
-            clashes[dark].push(light);
+    cleaned(board, &[]).placed().count()
+}
+
+/// The board with as few pieces lifted as will end every mismatch. The pieces on the `pinned` cells stay,
+/// even where two of them mismatch.
+///
+/// The mismatches form a bipartite graph on the chequered board, so its largest matching leads to the fewest
+/// lifts (Kőnig's theorem).
+pub fn cleaned(board: &Board, pinned: &[usize]) -> Board {
+    let (size, mut board) = (board.size(), board.clone());
+    for (a, b) in mismatches(&board).into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+        if pinned.contains(&a) && !pinned.contains(&b) {
+            board.set(b, None);
         }
     }
+    let mut clashes = vec![Vec::new(); size.cells()];
+    for (a, b) in mismatches(&board).into_iter().filter(|(a, _)| !pinned.contains(a)) {
+        let (row, column) = size.row_and_column(a);
+        let (dark, light) = if (row + column) % 2 == 0 { (a, b) } else { (b, a) };
+        clashes[dark].push(light);
+    }
     let mut partner = vec![None; size.cells()];
-    let lifts = (0..size.cells()).filter(|&dark| augment(dark, &clashes, &mut partner, &mut Vec::new())).count();
-    board.placed().count() - lifts
+    let single: Vec<_> =
+        (0..size.cells()).filter(|&dark| !augment(dark, &clashes, &mut partner, &mut Vec::new())).collect();
+    // Of each matched pair the light cell is lifted if a single dark one can reach it, and else the dark one.
+    let mut reached = Vec::new();
+    single.into_iter().for_each(|dark| _ = augment(dark, &clashes, &mut partner, &mut reached));
+    for (light, dark) in partner.into_iter().enumerate().filter_map(|(light, dark)| Some((light, dark?))) {
+        board.set(if reached.contains(&light) { light } else { dark }, None);
+    }
+    board
+}
+
+fn mismatches(board: &Board) -> Vec<(usize, usize)> {
+    let cells = board.cells();
+    let clashes = |&(a, side, b): &(usize, Side, usize)| {
+        cells[a]
+            .zip(cells[b])
+            .is_some_and(|(first, second)| first[side] != second[side.opposite()] || first[side] == GREY)
+    };
+    board.size().joins().filter(clashes).map(|(a, _, b)| (a, b)).collect()
 }
 
 fn augment(dark: usize, clashes: &[Vec<usize>], partner: &mut [Option<usize>], seen: &mut Vec<usize>) -> bool {
@@ -41,7 +67,7 @@ mod tests {
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
-    use crate::{Quad, Side, Size};
+    use crate::{Quad, Size};
 
     #[test]
     fn it_equals_the_best_of_every_choice_of_pieces_to_keep() {
@@ -58,7 +84,13 @@ mod tests {
             let clashes: Vec<u32> = size.joins().filter(|join| !fit(join)).map(|(a, _, b)| 1 << a | 1 << b).collect();
             let filled: u32 = board.placed().map(|(cell, _)| 1 << cell).sum();
             let choices = (0..1u32 << size.cells()).filter(|kept| clashes.iter().all(|&pair| kept & pair != pair));
-            assert_eq!(Some(clean_score(&board) as u32), choices.map(|kept| (kept & filled).count_ones()).max());
+            let most = |needed: u32| {
+                choices.clone().filter(|kept| kept & needed == needed).map(|kept| (kept & filled).count_ones()).max()
+            };
+            assert_eq!(Some(clean_score(&board) as u32), most(0));
+            let pinned = cleaned(&board, &[5]);
+            assert_eq!((mismatches(&pinned), pinned.cells()[5]), (vec![], board.cells()[5]));
+            assert_eq!(Some(pinned.placed().count() as u32), most(1 << 5));
         }
     }
 }

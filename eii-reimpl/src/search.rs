@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use eii_format::{Board, Verdict};
+use eii_format::{Board, Size, Verdict};
 use rand::SeedableRng;
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
@@ -42,6 +42,14 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// The merit of a solution.
+    pub fn best(self, size: Size) -> u32 {
+        match self {
+            Goal::Score => size.max_score(),
+            Goal::Placed => size.cells() as u32,
+        }
+    }
+
     /// The number that `--target`, `--keep` and [`Sink::floor`] speak of.
     pub fn merit(self, verdict: &Verdict) -> u32 {
         match self {

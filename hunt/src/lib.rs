@@ -22,7 +22,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Search, or better a given board | [`Solver::solve`], [`Solver::improve`] |
-//! | Choose the method and its constants | [`Options`] |
+//! | Choose the goal, the method and its constants | [`Options`] |
 //! | Stop from another thread | [`StopHandle`] |
 //! | Forecast, tune or time a method | [`Solver::estimate`], [`Solver::tune`], [`Solver::bench`] |
 //! | Compare methods or constant files | [`Study`] |
@@ -50,7 +50,7 @@ mod study;
 pub use error::{Error, Result};
 pub use gather::{Credit, Extrapolation, Findings, HuntReader, Merged, merge};
 pub use methods::{
-    ChainRate, Forecast, Gain, Model, Options, OrderGain, Target, Tuned, Tuning, UnitRate, has_depth_peak,
+    ChainRate, Forecast, Gain, Model, Objective, Options, OrderGain, Target, Tuned, Tuning, UnitRate, has_depth_peak,
 };
 pub use parallel::parallel_map;
 pub use progress::Progress;

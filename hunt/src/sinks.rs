@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use anyhow::{Context, anyhow};
-use eii_format::{Board, Puzzle, VerifiedBoard, verify};
+use anyhow::{Context, anyhow, ensure};
+use eii_format::{Board, Puzzle, VerifiedBoard, clean_score, verify};
 use eii_reimpl::beam::MOST_WIDTH;
 use eii_reimpl::search::{Engine, Failure, Goal, Method, Sink, Unit, UnitEnd, add_counts};
 
@@ -16,6 +16,13 @@ use crate::rarity::UnitCount;
 pub(crate) fn verified(puzzle: &Puzzle, board: Board) -> anyhow::Result<VerifiedBoard> {
     VerifiedBoard::new(puzzle, board)
         .map_err(|fault| anyhow!("the verifier refused a board: {fault}; please report this bug"))
+}
+
+/// The same, and a board that is meant to be clean must also have no mismatch.
+pub(crate) fn verified_for(is_clean: bool, puzzle: &Puzzle, board: Board) -> anyhow::Result<VerifiedBoard> {
+    let has_mismatch = is_clean && clean_score(&board) < board.placed().count();
+    ensure!(!has_mismatch, "a board that should be clean has a mismatch; please report this bug");
+    verified(puzzle, board)
 }
 
 pub(crate) fn continue_if(go_on: bool) -> ControlFlow<()> {

@@ -26,7 +26,7 @@ pub struct DuelArgs {
     /// The flags of this side
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = "", requires = "against")]
     with: String,
-    /// The least score to count
+    /// The least score to count, or the least pieces where both sides count those
     #[arg(long, default_value_t = 461, requires = "against")]
     score: u32,
     /// How long both run, on a core each
@@ -41,10 +41,11 @@ pub struct DuelArgs {
 #[derive(Deserialize)]
 struct Run {
     ladder: BTreeMap<u32, Rung>,
+    ladder_by_pieces: Option<BTreeMap<u32, Rung>>,
     seconds: f64,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Rung {
     families: u64,
 }
@@ -88,9 +89,12 @@ pub fn run(args: &DuelArgs, against: &str, output: Output) -> Result<Answer> {
         (args.against_program.as_ref().unwrap_or(&ours), against, args.seed.wrapping_add(1)),
     ];
     // A mistake in one side's flags must not show only once the other has run its time.
+    let mut counts_pieces = Vec::new();
     for (program, flags, seed) in sides {
-        solve(program, flags, seed, Duration::from_millis(1), args.score)?;
+        counts_pieces
+            .push(solve(program, flags, seed, Duration::from_millis(1), args.score)?.ladder_by_pieces.is_some());
     }
+    ensure!(counts_pieces[0] == counts_pieces[1], "one side counts pieces and the other edges, so they do not compare");
     // Ctrl-C reaches the runs too; they stop, and what they found so far is compared.
     interrupt::catch();
     let [first, second] = thread::scope(|scope| {
@@ -98,7 +102,7 @@ pub fn run(args: &DuelArgs, against: &str, output: Output) -> Result<Answer> {
             .map(|(program, flags, seed)| scope.spawn(move || solve(program, flags, seed, args.time, args.score)))
             .map(|side| side.join().expect("a side does not panic"))
     });
-    let runs = [first?, second?];
+    let runs = [first?, second?].map(|run| Run { ladder: run.ladder_by_pieces.clone().unwrap_or(run.ladder), ..run });
     let top = runs.iter().filter_map(|run| run.ladder.keys().last().copied()).fold(args.score, u32::max);
     let by_score: BTreeMap<_, _> = (args.score..=top).map(|score| (score, compare(&runs, score))).collect();
     let mut text = format!("{:>8} {:>19} {:>19}  ratio", "at least", "families (an hour)", "against");
@@ -122,6 +126,7 @@ mod tests {
         let run = |seconds, rungs: &[(u32, u64)]| Run {
             seconds,
             ladder: rungs.iter().map(|&(score, families)| (score, Rung { families })).collect(),
+            ladder_by_pieces: None,
         };
         let runs = [run(1800.0, &[(461, 99), (462, 30), (463, 2)]), run(3600.0, &[(462, 32)])];
         let expected =

@@ -5,6 +5,7 @@ use clap::Args;
 use eii_format::official::{self, Clues};
 use eii_hunt::{Solver, Timing};
 
+use crate::methods::GoalChoice;
 use crate::output::{Answer, Output, counted};
 use crate::{progress, quantity};
 
@@ -14,6 +15,8 @@ pub struct KernelArgs {
     /// beam, gpu-beam, or any backtracker of `eii study --list`
     #[arg(long, value_name = "NAME", default_value = "beam")]
     method: String,
+    #[command(flatten)]
+    goal: GoalChoice,
     /// The graphics card for gpu-beam, as for `eii solve`
     #[arg(long, value_name = "CARD")]
     gpu: Option<String>,
@@ -31,7 +34,7 @@ pub struct KernelArgs {
 pub fn run(args: &KernelArgs, output: Output) -> Result<Answer> {
     let mut solver = Solver::new(official::puzzle(Clues::Five));
     (solver.options.method, solver.options.gpu) = (args.method.clone(), args.gpu.clone());
-    (solver.width, solver.nodes) = (args.width, args.nodes);
+    (solver.width, solver.nodes, solver.options.objective) = (args.width, args.nodes, args.goal.goal);
     let report = solver.bench(args.units, progress::show())?;
     let line = |timing: &Timing| {
         format!("{:<9} {:>6.2} s  {} nodes/s\n", timing.kernel, timing.seconds, counted(timing.nodes_per_second))

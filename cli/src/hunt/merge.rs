@@ -8,7 +8,8 @@ use clap::Args;
 use eii_hunt::{Credit, Ledger, Merged};
 use serde_json::{Map, json};
 
-use crate::output::{self, Answer, BoardFields, Output, core_time, counted, ladder_table};
+use crate::ladders::Ladders;
+use crate::output::{self, Answer, BoardFields, Output, core_time, counted};
 
 #[derive(Args)]
 pub struct Merge {
@@ -26,13 +27,13 @@ impl Merge {
         let Merged { findings, ledger, added, duplicates, problems, .. } = &merged;
         problems.iter().for_each(output::warn);
         let (boards, best) = (findings.collection.count(), findings.collection.best());
-        let (ladder, ledger) = (findings.collection.ladder(), ledger.as_ref());
+        let (ladders, ledger) = (Ladders::of(&findings.collection), ledger.as_ref());
         let (nodes, core_seconds) = (ledger.map_or(0, Ledger::nodes), ledger.map_or(0.0, Ledger::core_seconds));
 
         let out = self.out.display();
         let mut text = format!("Boards added: {added}; duplicates dropped: {duplicates}; now in {out}: {boards}\n");
         writeln!(text, "Work: {} nodes in {}", counted(nodes as f64), core_time(core_seconds))?;
-        writeln!(text, "{}", ladder_table(&ladder, 8))?;
+        writeln!(text, "{}", ladders.table(8))?;
         let mut finders = Map::new();
         for (name, Credit { boards, best, label, .. }) in &findings.credits {
             writeln!(text, "Found by {name}: {boards}, at best {label}")?;
@@ -43,11 +44,14 @@ impl Merge {
         }
         // Except for `added`, `duplicates` and `problems`, the fields describe the whole merged folder.
         let fields = json!({
-            "best": best.map(BoardFields::of), "ladder": ladder,
+            "best": best.map(BoardFields::of), "ladder": ladders.by_score(),
             "nodes": nodes, "seconds": ledger.map_or(0.0, Ledger::seconds), "core_seconds": core_seconds,
             "boards": boards, "added": added, "duplicates": duplicates, "finders": finders, "problems": problems,
         });
-        output.result(&fields, ledger.map_or("No sound board was found, so nothing was merged.", |_| &text))?;
+        output.result(
+            &ladders.complete(fields),
+            ledger.map_or("No sound board was found, so nothing was merged.", |_| &text),
+        )?;
         Ok(Answer::from(best.is_some()))
     }
 }

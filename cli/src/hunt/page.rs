@@ -5,14 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::time::SystemTime;
 
-use eii_format::family::{EXACT_BOARDS, Ladder};
+use eii_format::Puzzle;
+use eii_format::family::EXACT_BOARDS;
 use eii_format::formats::bucas;
 use eii_format::formats::eii::Record;
-use eii_format::{Puzzle, Verdict};
 use eii_hunt::{Extrapolation, Findings, HuntReader, Ledger};
 use eii_reimpl::backtracking::smoothed_peak;
+use eii_reimpl::search::Goal;
 
 use super::chart::{self, Axis, Chart};
+use crate::ladders::Ladders;
 use crate::output::{core_time, counted};
 use crate::picture::{self, escaped};
 
@@ -32,17 +34,16 @@ pub struct View<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) work: &'a Ledger,
     pub(super) best: &'a Record,
-    pub(super) ladder: Ladder,
+    pub(super) ladders: Ladders,
     pub(super) extrapolation: Option<Extrapolation>,
 }
 
 impl<'a> View<'a> {
     pub fn of(reader: &'a HuntReader) -> Option<View<'a>> {
         let (findings, work) = reader.hunt()?;
-        let (best, ladder) = (findings.collection.best()?, findings.collection.ladder());
-        let extrapolation =
-            Extrapolation::new(best.puzzle.size(), &ladder, work).filter(|_| has_next(best.board.verdict()));
-        Some(View { findings, problems: reader.problems(), puzzle: &best.puzzle, work, best, ladder, extrapolation })
+        let (best, ladders) = (findings.collection.best()?, Ladders::of(&findings.collection));
+        let extrapolation = Extrapolation::new(ladders.goal(), best.puzzle.size(), ladders.main(), work);
+        Some(View { findings, problems: reader.problems(), puzzle: &best.puzzle, work, best, ladders, extrapolation })
     }
 
     /// The parts of the page, in order.
@@ -54,7 +55,11 @@ impl<'a> View<'a> {
             self.headline(),
             card("boards", "The best boards, one from each family", self.boards()),
             card("ladder", "The ladder", self.ladder()),
-            card("progress", "Score over time", self.progress()),
+            card(
+                "progress",
+                if self.ladders.goal() == Goal::Score { "Score over time" } else { "Pieces over time" },
+                self.progress(),
+            ),
             card("depths", "The depth curve", self.depths()),
             card("forecast", "The forecast", self.next_score()),
             card("finders", "Who found what", self.finders()),
@@ -78,8 +83,8 @@ impl<'a> View<'a> {
             let methods = Vec::from_iter(methods).join(", ");
             about += &format!(" · {methods} · last at work {}", date(time));
         }
-        let families: u64 = self.ladder.values().map(|rung| rung.families).sum();
-        let mark = if self.ladder.values().any(|rung| rung.approximate) { "~" } else { "" };
+        let families: u64 = self.ladders.main().values().map(|rung| rung.families).sum();
+        let mark = if self.ladders.main().values().any(|rung| rung.approximate) { "~" } else { "" };
         let figures = [
             ("boards", counted(self.findings.collection.count() as f64)),
             ("families", format!("{mark}{}", counted(families as f64))),
@@ -110,12 +115,13 @@ impl<'a> View<'a> {
     }
 
     fn ladder(&self) -> String {
-        let top = self.ladder.keys().next_back().copied().unwrap_or(0);
-        let rungs: Vec<_> = self.ladder.range(top.saturating_sub(MOST_RUNGS - 1)..).collect();
+        let top = self.ladders.main().keys().next_back().copied().unwrap_or(0);
+        let rungs: Vec<_> = self.ladders.main().range(top.saturating_sub(MOST_RUNGS - 1)..).collect();
+        let heading = self.ladders.heading();
         let least = f64::from(*rungs[0].0).min(f64::from(top) - 3.0);
         let most = rungs.iter().map(|(_, rung)| rung.boards).max().unwrap_or(1);
         let mut chart =
-            Chart::new(Axis::linear("score", least - 0.6, f64::from(top) + 0.6), Axis::log("count", most as f64));
+            Chart::new(Axis::linear(heading, least - 0.6, f64::from(top) + 0.6), Axis::log("count", most as f64));
         let mut rows = String::new();
         for &(&score, rung) in rungs.iter().rev() {
             let (at, mark) = (f64::from(score), if rung.approximate { "~" } else { "" });
@@ -130,13 +136,17 @@ impl<'a> View<'a> {
         if rungs.iter().any(|(_, rung)| rung.approximate) {
             note += &format!(" Families are exact among the best {EXACT_BOARDS} boards, and approximate (~) below.");
         }
-        let table = format!("<table><tr><th>score<th>boards<th>families{rows}</table>");
+        let table = format!("<table><tr><th>{heading}<th>boards<th>families{rows}</table>");
         format!("{}<p class='note'>{note}</p><details><summary>The counts</summary>{table}</details>", chart.html())
     }
 
     fn progress(&self) -> String {
         let mut records: Vec<(u32, SystemTime)> = Vec::new();
-        for (&score, &time) in self.findings.first_found.iter().rev() {
+        let (first_found, axis) = match self.ladders.goal() {
+            Goal::Score => (&self.findings.first_found, "best score"),
+            Goal::Placed => (&self.findings.first_placed, "most pieces"),
+        };
+        for (&score, &time) in first_found.iter().rev() {
             if records.last().is_none_or(|&(_, later)| time < later) {
                 records.push((score, time));
             }
@@ -146,7 +156,7 @@ impl<'a> View<'a> {
         };
         let since = |time: SystemTime| time.duration_since(start).unwrap_or_default().as_secs_f64();
         let end = since(self.last_written().unwrap_or(latest).max(latest)).max(1.0);
-        let scores = Axis::linear("best score", f64::from(least) - 1.0, f64::from(best) + 1.0);
+        let scores = Axis::linear(axis, f64::from(least) - 1.0, f64::from(best) + 1.0);
         let mut chart = Chart::new(Axis::log_time("time since the first board", FIRST_MOMENT, end), scores);
         let points: Vec<_> = records.iter().rev().map(|&(score, time)| (since(time), f64::from(score))).collect();
         let until = points.iter().skip(1).map(|&(time, _)| time).chain([end]);
@@ -180,8 +190,8 @@ impl<'a> View<'a> {
         else {
             return match self.best.board.verdict() {
                 verdict if verdict.is_solution() => "<p>The puzzle is solved.</p>".to_owned(),
-                verdict if !has_next(verdict) => {
-                    "<p>Boards with holes have no ladder of scores to forecast from.</p>".to_owned()
+                _ if self.ladders.goal() == Goal::Placed => {
+                    "<p>A forecast of pieces needs a few units of the beam at one width.</p>".to_owned()
                 }
                 _ => format!(
                     "<p>Too early to say. A forecast needs a few units of the beam at one width, or a record of the work and \
@@ -199,7 +209,7 @@ impl<'a> View<'a> {
         format!(
             "<p class='forecast'>{score} in {} {}</p><p>That is the mean work for one independent find, and its 90% \
              range is {} to {}. Any one wait may be a tenth of the mean, or three times it.</p><p class='note'>This is \
-             a forecast from {basis}. It makes {score} {factor:.1} times rarer than the score below.</p>",
+             a forecast from {basis}. It makes {score} {factor:.1} times rarer than the rung below.</p>",
             if at_least { "at least" } else { "about" },
             core_time(core_seconds),
             core_time(range.0),
@@ -222,10 +232,6 @@ impl<'a> View<'a> {
         let rows: String = work.iter().take(MOST_ROWS).map(row).collect();
         format!("<table><tr><th>finder<th>best<th>boards<th>work{rows}</table>")
     }
-}
-
-fn has_next(best: &Verdict) -> bool {
-    best.placed == best.size.cells() && !best.is_solution()
 }
 
 fn date(time: SystemTime) -> String {

@@ -56,14 +56,17 @@ impl Report {
             let fields = json!({
                 "file": out.display().to_string(),
                 "best": BoardFields::of(view.best),
-                "ladder": view.ladder,
+                "ladder": view.ladders.by_score(),
                 "nodes": view.work.nodes(),
                 "seconds": view.work.seconds(),
                 "core_seconds": view.work.core_seconds(),
                 "extrapolation": view.extrapolation,
                 "problems": problems,
             });
-            output.result(&fields, format_args!("Best: {}\nReport: {}", best.verdict().label(), out.display()))?;
+            output.result(
+                &view.ladders.complete(fields),
+                format_args!("Best: {}\nReport: {}", best.verdict().label(), out.display()),
+            )?;
         }
         Ok(Answer::Yes)
     }

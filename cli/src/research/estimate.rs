@@ -35,7 +35,7 @@ pub struct Estimate {
     #[arg(long, value_name = "SCORE")]
     target: Option<u32>,
     /// beam, gpu-beam, eii, blackwood, or any backtracker that has a fixed path and allows breaks
-    /// [default: beam with --target, else eii]
+    /// [default: beam with --target or --goal, else eii]
     #[arg(long, value_name = "NAME")]
     method: Option<String>,
     /// How long to measure, such as 30s or 5m; --nodes then has no default
@@ -52,7 +52,7 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn run(self, output: Output) -> Result<Answer> {
-        let method = self.method.unwrap_or_else(|| if self.target.is_some() { "beam" } else { "eii" }.to_owned());
+        let method = self.method.or(self.target.map(|_| "beam".to_owned()));
         let mut solver = self.measuring.solver(&self.puzzle, method)?;
         (solver.width, solver.options.gpu) = (self.width, self.card.gpu);
         (solver.target, solver.time, solver.stop) = (self.target, self.time, interrupt::catch());

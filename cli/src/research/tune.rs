@@ -20,8 +20,9 @@ pub struct Tune {
     #[arg(long, value_name = "SCORE")]
     target: Option<u32>,
     /// eii, or a variant that also reads its order and slip array from the constants; or beam
-    #[arg(long, value_name = "NAME", default_value = "eii")]
-    method: String,
+    /// [default: beam with --goal, else eii]
+    #[arg(long, value_name = "NAME")]
+    method: Option<String>,
     /// The combs to try, by the length of their teeth, besides the order in the constants
     /// [default: 3,4,5 on the official board]
     #[arg(long, value_name = "N,N", value_delimiter = ',')]

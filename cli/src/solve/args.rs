@@ -8,13 +8,15 @@ use eii_hunt::{Shard, Solver};
 use eii_reimpl::beam::Kernel;
 
 use crate::input::PuzzleArgs;
-use crate::methods::{CardChoice, MethodFiles, Threads};
+use crate::methods::{CardChoice, GoalChoice, MethodFiles, Threads};
 use crate::quantity::{self, TimeLimit};
 
 #[derive(Args, Clone, Debug)]
 pub struct SolveArgs {
     #[command(flatten)]
     puzzle: PuzzleArgs,
+    #[command(flatten)]
+    goal: GoalChoice,
     /// beam, gpu-beam, eii, clean, flawless, blackwood, or any other backtracker of `eii study --list`
     #[arg(long, value_name = "NAME", default_value = "beam")]
     method: String,
@@ -68,7 +70,7 @@ pub struct SolveArgs {
 impl SolveArgs {
     pub fn solver(&self) -> Result<Solver> {
         let mut solver = Solver::new(self.puzzle.load()?);
-        solver.options = self.files.options()?;
+        solver.options = self.files.options_for(self.goal)?;
         (solver.options.method, solver.options.gpu) = (self.method.clone(), self.card.gpu.clone());
         (solver.options.kernel, solver.options.keep, solver.options.aim) = (self.kernel, self.keep, self.aim);
         let is_finite = self.nodes.is_some() || self.unit.is_some();

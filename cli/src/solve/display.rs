@@ -8,7 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::dashboard::DepthCurve;
 use crate::cost::Machine;
-use crate::output::{self, counted, ladder_table};
+use crate::ladders::Ladders;
+use crate::output::{self, counted};
 
 const PANEL_EVERY: Duration = Duration::from_millis(100);
 const BAR_STEPS: u64 = 1000;
@@ -110,7 +111,7 @@ impl Display<'_> {
 
         if collection.count() != self.ladder.1 && Instant::now() >= self.ladder.2 {
             let began = Instant::now();
-            let table = ladder_table(&collection.ladder(), 4);
+            let table = Ladders::of(collection).table(4);
             // Counting the families of many boards is slow, and must not take a core from the search.
             self.ladder = (table, collection.count(), Instant::now() + began.elapsed() * 50);
         }

@@ -8,15 +8,16 @@ use serde_json::json;
 
 use super::dashboard::DepthCurve;
 use crate::cost::Machine;
-use crate::output::{Answer, BoardFields, Output, counted, ladder_table};
+use crate::ladders::Ladders;
+use crate::output::{Answer, BoardFields, Output, counted};
 
 /// The boards and the totals are the whole folder's; the nodes and seconds are this run's.
 pub fn print(solver: &Solver, summary: &Summary, output: Output) -> Result<Answer> {
     let Summary { start, stopped, seconds, nodes_by_depth, boards, ledger, forecast, .. } = summary;
     let (curve, nodes) = (DepthCurve::new(solver, nodes_by_depth), nodes_by_depth.iter().sum::<u64>());
-    let (file, ladder) = (boards.best_file().map(|file| file.display().to_string()), boards.ladder());
+    let (file, ladders) = (boards.best_file().map(|file| file.display().to_string()), Ladders::of(boards));
     let fields = json!({
-        "best": boards.best().map(BoardFields::of), "file": file, "ladder": ladder,
+        "best": boards.best().map(BoardFields::of), "file": file, "ladder": ladders.by_score(),
         "nodes": nodes, "seconds": seconds, "stopped": stopped,
         "method": solver.options.method, "seed": start.seed, "threads": start.threads,
         "peak_depth": curve.as_ref().map(|curve| curve.peak), "nodes_by_depth": nodes_by_depth,
@@ -38,7 +39,7 @@ pub fn print(solver: &Solver, summary: &Summary, output: Output) -> Result<Answe
     }
     match boards.best().zip(file) {
         Some((best, file)) => {
-            writeln!(text, "{}", ladder_table(&ladder, 5))?;
+            writeln!(text, "{}", ladders.table(5))?;
             if let Some(Prospect { cost, width, .. }) = forecast {
                 let wait = Machine::new(start.threads, start.gpu.as_deref()).wait(cost);
                 writeln!(text, "Forecast at width {width}: a {} every {wait}", cost.score)?;
@@ -47,6 +48,6 @@ pub fn print(solver: &Solver, summary: &Summary, output: Output) -> Result<Answe
         }
         None => text += "No board was found.",
     }
-    output.result(&fields, text)?;
+    output.result(&ladders.complete(fields), text)?;
     Ok(Answer::from(boards.best().is_some()))
 }

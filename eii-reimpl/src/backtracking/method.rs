@@ -28,6 +28,12 @@ impl Backtracker {
         &self.plan.tables
     }
 
+    /// Whether none of its boards has a mismatch.
+    pub fn is_clean(&self) -> bool {
+        let Choices { ending, breaks, .. } = &self.plan.choices;
+        !ending && (*breaks == super::Breaks::Holes || self.plan.budget.opens.is_empty())
+    }
+
     /// What had to be adapted or made up for this puzzle.
     pub fn notes(&self) -> &[String] {
         &self.plan.notes

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eii_format::{Board, verify};
+use eii_format::{Board, clean_score, verify};
 use rand::Rng;
 
 use super::cpu::runner::Processor;
@@ -44,8 +44,8 @@ impl<'a> BeamEngine<'a> {
         BeamEngine { beam, runner }
     }
 
-    fn score(&self, board: &Board) -> u32 {
-        verify(&self.beam.plan.puzzle, board).score
+    fn merit(&self, board: &Board) -> u32 {
+        self.beam.goal().merit(&verify(&self.beam.plan.puzzle, board))
     }
 
     fn first_noise(&self, rng: &mut impl Rng) -> Noise {
@@ -68,6 +68,9 @@ impl<'a> BeamEngine<'a> {
         let verdict = verify(puzzle, board);
         if !verdict.valid() || !verdict.keeps_pins() {
             return Err(Failure::BadArgument("only a valid board that keeps the pins can be regrown".to_owned()));
+        }
+        if plan.goal() == Goal::Placed && clean_score(board) < verdict.placed {
+            return Err(Failure::BadArgument("only a board with no mismatch can be regrown clean".to_owned()));
         }
         let Some(part) = improve::choose(board, settings.teeth, rng) else { return Ok(None) };
         let (mut fixed, pins) = (board.clone(), puzzle.pinned_board());
@@ -94,15 +97,15 @@ impl<'a> BeamEngine<'a> {
 impl Engine for BeamEngine<'_> {
     fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, Failure> {
         let Beam { settings, plan: plan @ Plan { puzzle, .. }, .. } = self.beam;
-        let mut rng = unit.rng();
+        let (mut rng, perfect) = (unit.rng(), plan.goal().best(puzzle.size()));
         let noise = self.first_noise(&mut rng);
         let pass = self.beam.pass(&noise, unit.width);
         let Some(LastLayer { best: mut board, counts }) = self.runner.run(pass, sink)? else {
             return Ok(UnitEnd::Stopped);
         };
-        sink.last_layer(&(0..=self.score(&board)).rev().zip(counts).filter(|&(_, count)| count > 0).collect());
+        sink.last_layer(&(0..=self.merit(&board)).rev().zip(counts).filter(|&(_, count)| count > 0).collect());
         sink.board(board.clone());
-        match puzzle.size().max_score() - self.score(&board) {
+        match perfect - self.merit(&board) {
             _ if plan.steps.len() <= 1 => return Ok(UnitEnd::Exhausted),
             0 => return Ok(UnitEnd::Finished),
             1..=NEARLY_PERFECT => {
@@ -119,15 +122,15 @@ impl Engine for BeamEngine<'_> {
         }
         let width = unit.width / REGROW_NARROWING;
         let mut tries = if width < LEAST_REGROW_WIDTH { 0 } else { settings.regrows };
-        while tries > 0 && self.score(&board) < puzzle.size().max_score() {
+        while tries > 0 && self.merit(&board) < perfect {
             let Some(regrown) = self.regrow(&board, width, &mut rng, sink)? else { return Ok(UnitEnd::Stopped) };
             tries -= 1;
-            if self.score(&regrown) > self.score(&board) {
+            if self.merit(&regrown) > self.merit(&board) {
                 sink.board(regrown.clone());
                 tries = settings.regrows;
             }
             // An equal board is a fresh start for the next try.
-            if self.score(&regrown) >= self.score(&board) {
+            if self.merit(&regrown) >= self.merit(&board) {
                 board = regrown;
             }
         }
@@ -137,7 +140,7 @@ impl Engine for BeamEngine<'_> {
 
 impl Method for Beam {
     fn goal(&self) -> Goal {
-        Goal::Score
+        self.plan.goal()
     }
 
     fn unit_nodes(&self) -> Option<u64> {

@@ -17,6 +17,7 @@ use super::train::learn::{self, Evidence};
 use super::value::noise::Noise;
 use super::value::valuation::{Model, StepTerms};
 use crate::order::{self, Symmetry};
+use crate::search::Goal;
 
 /// Why a beam cannot be made.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +29,9 @@ pub enum BeamError {
     /// The order is sound, but the beam cannot follow it.
     #[error(transparent)]
     Order(#[from] OrderError),
+    /// The goal is a clean board, and none keeps the pins.
+    #[error("two pins lie side by side and do not match, so no board that keeps them is clean")]
+    PinsClash,
 }
 
 /// What makes a beam's passes.
@@ -49,7 +53,7 @@ pub struct Beam {
     pub kernel: Kernel,
     /// What makes the passes.
     pub passes: Passes,
-    /// Besides its best board, a unit reports every one of at least this score.
+    /// Besides its best board, a unit reports every one of at least this merit.
     pub keep: Option<u32>,
     pub(super) settings: BeamSettings,
     lessons: Vec<Lesson>,
@@ -59,8 +63,19 @@ pub struct Beam {
 }
 
 impl Beam {
-    /// `order` must hold every cell once. Without one, the beam lays its own comb.
+    /// A beam for the most matched edges. `order` must hold every cell once. Without one, the beam lays its own comb.
     pub fn new(
+        puzzle: &Puzzle,
+        settings: BeamSettings,
+        lessons: Vec<Lesson>,
+        order: Option<Vec<usize>>,
+    ) -> Result<Beam, BeamError> {
+        Beam::for_goal(Goal::Score, puzzle, settings, lessons, order)
+    }
+
+    /// The same for either goal. Under [`Goal::Placed`] the beam leaves holes, and its boards have no mismatch.
+    pub fn for_goal(
+        goal: Goal,
         puzzle: &Puzzle,
         settings: BeamSettings,
         lessons: Vec<Lesson>,
@@ -68,9 +83,12 @@ impl Beam {
     ) -> Result<Beam, BeamError> {
         constants_of(&settings, &lessons).check()?;
         let symmetry = || settings.corner.map_or_else(|| comb::best_symmetry(puzzle, settings.teeth), Symmetry);
-        let order = order.unwrap_or_else(|| comb::scaled(puzzle.size(), symmetry(), settings.teeth));
+        let order = order.unwrap_or_else(|| comb::for_goal(goal, puzzle.size(), symmetry(), settings.teeth));
         let order = order::checked(puzzle.size(), &order)?;
-        let plan = Plan::new(puzzle, Arc::new(Tallies::new(puzzle)), &puzzle.pinned_board(), &order)?;
+        let plan = Plan::new(puzzle, Arc::new(Tallies::new(puzzle, goal)), &puzzle.pinned_board(), &order)?;
+        if goal == Goal::Placed && plan.position(&[]).slips > 0 {
+            return Err(BeamError::PinsClash);
+        }
         let (terms, model) = (StepTerms::of(&plan), Model::new(&plan, &settings, &lessons));
         Ok(Beam {
             kernel: Kernel::fastest(),
@@ -90,7 +108,7 @@ impl Beam {
     }
 
     /// The value in nats of a partial board, as far as it follows the beam's order without a gap.
-    /// Only values of one depth compare. `None` unless the board is valid and keeps the pins.
+    /// Under the clean goal a gap is a hole. Only values of one depth compare. `None` unless the board is valid and keeps the pins.
     pub fn evaluate(&self, board: &Board) -> Option<f64> {
         let verdict = verify(&self.plan.puzzle, board);
         let path = (verdict.valid() && verdict.keeps_pins()).then(|| self.plan.path_of(board))?;
@@ -129,7 +147,7 @@ impl Beam {
     pub fn fingerprint(&self) -> String {
         let file = constants_of(&self.settings, &self.lessons).to_toml();
         let cells = self.plan.steps.iter().map(|step| step.cell as u8);
-        eii_constants::sha256(&file.bytes().chain(cells).collect::<Vec<_>>())
+        eii_constants::sha256(&file.bytes().chain(cells).chain(self.plan.tallies.wild).collect::<Vec<_>>())
     }
 }
 

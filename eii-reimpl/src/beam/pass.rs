@@ -51,7 +51,7 @@ pub struct Pass<'a> {
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub width: usize,
-    /// The most sides on which one piece may slip.
+    /// The most sides on which one piece may slip. Under the clean goal, any but 0 allows a hole.
     pub most_slips: u8,
     /// The futility margin of slips, in standard deviations above what they usually gain.
     pub margin_deviations: f64,
@@ -59,7 +59,7 @@ pub struct Limits {
 
 impl<'a> Pass<'a> {
     fn slip(&self, epoch: usize) -> Value {
-        if self.strict { slips::STRICT_PRICE } else { self.model.valuations[epoch].slip }
+        if self.strict { slips::strict_price(self.plan.goal()) } else { self.model.valuations[epoch].slip }
     }
 
     fn first_slip(&self) -> usize {
@@ -103,7 +103,7 @@ impl<'a> Pass<'a> {
             let (step, terms) = (&steps[at], &self.terms[at]);
             let lists = cached(&mut listed, Arc::as_ptr(&step.moves), || Lists::new(&step.moves, tallies, alive));
             let mut moves = cached(&mut kinds, Arc::as_ptr(&step.moves), || {
-                PricedMoves::new(&step.moves, valuation, slip, self.noise)
+                PricedMoves::new(&step.moves, tallies, valuation, slip, self.noise)
             });
             if let Some(penalties) = self.noise.penalties(step.depth) {
                 Rc::make_mut(&mut moves).matching.iter_mut().zip(penalties).for_each(|(it, cost)| it.bonus -= cost);

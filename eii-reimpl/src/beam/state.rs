@@ -27,7 +27,8 @@ pub fn bounded_term(value: Value) -> i16 {
 /// The most cells that are filled between two trips of the beam through main memory.
 pub const STAGE: usize = 8;
 
-/// Tally 0 stays 0 and stands for every colour that is not tracked. The last tally counts the slips.
+/// Tally 0 stays 0 and stands for every colour that is not tracked. The last tally counts the slips,
+/// or under the clean goal the holes.
 pub const TALLIES: usize = 24;
 pub const SLIPS: usize = TALLIES - 1;
 

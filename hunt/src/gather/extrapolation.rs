@@ -12,7 +12,7 @@ use crate::store::{Ledger, MARGIN, MOST_OF_A_SCORE};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Extrapolation {
-    /// The score.
+    /// The score, or the pieces in a hunt that is judged by them.
     pub score: u32,
     /// The mean work for one independent find.
     pub core_seconds: f64,
@@ -54,12 +54,14 @@ impl Extrapolation {
     /// A ladder with fewer families than this says nothing.
     pub const FEWEST_FAMILIES: u64 = 10;
 
-    /// The forecast of a hunt for full boards. It is `None` if the hunt has too little to go on.
-    pub fn new(size: Size, ladder: &Ladder, work: &Ledger) -> Option<Extrapolation> {
-        let scale = Scale::of(Goal::Score, size);
+    /// The forecast of a hunt whose ladder counts what this goal does. It is `None` if the hunt has too
+    /// little to go on.
+    pub fn new(goal: Goal, size: Size, ladder: &Ladder, work: &Ledger) -> Option<Extrapolation> {
+        let scale = Scale::of(goal, size);
         let best = *ladder.keys().next_back().filter(|&&best| best < scale.best)?;
-        let Some((aim, tally)) = work.main_tally() else {
-            return Extrapolation::of_ladder(ladder, best, work.core_seconds(), scale);
+        let Some((aim, tally)) = work.main_tally(goal) else {
+            // A backtracker that is judged by pieces saves too few boards to forecast from.
+            return Extrapolation::of_ladder(ladder, best, work.core_seconds(), scale).filter(|_| goal == Goal::Score);
         };
         let score = aim.filter(|aim| (1..=scale.best).contains(aim)).unwrap_or(best + 1);
         let forecast = Extrapolation::of(score, &tally, tally.core_seconds(), scale)?;

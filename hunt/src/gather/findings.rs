@@ -6,7 +6,6 @@ use std::time::SystemTime;
 
 use eii_format::family::Layout;
 use eii_format::formats::eii::Record;
-use eii_reimpl::search::Goal;
 
 use crate::store::Collection;
 
@@ -24,6 +23,8 @@ pub struct Findings {
     pub credits: BTreeMap<String, Credit>,
     /// When each score was first reached.
     pub first_found: BTreeMap<u32, SystemTime>,
+    /// When each number of pieces was first reached.
+    pub first_placed: BTreeMap<u32, SystemTime>,
 }
 
 /// What one person found.
@@ -40,8 +41,8 @@ pub struct Credit {
 
 impl Default for Findings {
     fn default() -> Findings {
-        let (leaders, credits, first_found) = Default::default();
-        Findings { collection: Collection::new(Goal::Placed), leaders, credits, first_found }
+        let (leaders, credits, first_found, first_placed) = Default::default();
+        Findings { collection: Collection::mixed(), leaders, credits, first_found, first_placed }
     }
 }
 
@@ -62,7 +63,9 @@ impl Findings {
             (credit.best, credit.label) = (verdict.rank(), verdict.label());
         }
         if let Some(time) = record.origin.get("found").and_then(|time| humantime::parse_rfc3339(time).ok()) {
-            self.first_found.entry(verdict.score).and_modify(|first| *first = time.min(*first)).or_insert(time);
+            for first in [self.first_found.entry(verdict.score), self.first_placed.entry(verdict.placed as u32)] {
+                first.and_modify(|first| *first = time.min(*first)).or_insert(time);
+            }
         }
         self.offer_as_leader(record);
         true

@@ -1,6 +1,6 @@
 //! The backtracker variants: preparing one, and what it can do.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use eii_constants::Origin;
 use eii_format::Puzzle;
 use eii_reimpl::backtracking::{Backtracker, Trial};
@@ -15,6 +15,10 @@ use super::tuning::{Tuned, Tuning};
 pub fn prepare(puzzle: &Puzzle, options: &Options) -> Result<Prepared> {
     let (variant, sourced) = (options.variant(&options.method)?, options.constants_for(puzzle)?);
     let method = Backtracker::new(puzzle, &variant.choices, &sourced.constants).context(variant.name.clone())?;
+    if let Some(objective) = options.objective {
+        let is_its_own = if options.is_clean() { method.is_clean() } else { method.goal() == objective.goal() };
+        ensure!(is_its_own, "--method {} does not search for --goal {objective}; the beam does", variant.name);
+    }
     let (tables, adaptations) = (method.tables().to_vec(), method.notes().to_vec());
     let mut used = sourced.constants.only(&tables);
     used.set_origin(&Origin::Unstated);

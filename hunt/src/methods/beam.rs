@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use eii_constants::Constants;
+use eii_constants::{BeamSettings, Constants};
 use eii_format::{Board, Puzzle};
 use eii_reimpl::beam::{self, Beam, BeamEngine, Kernel};
 use eii_reimpl::search::{Method, Sink, Unit};
@@ -34,11 +34,13 @@ pub fn prepare_as(puzzle: &Puzzle, options: &Options, wrap: impl FnOnce(Beam) ->
     let tables = if order.is_some() { &["beam", "beam_lessons", "fill_order"][..] } else { &["beam", "beam_lessons"] };
     let order = order.map(|order| order.path(puzzle.size())).transpose()?;
     let Constants { beam, beam_lessons, .. } = sourced.constants.only(tables);
-    let mut beam = Beam::new(puzzle, beam.unwrap_or_default(), beam_lessons.unwrap_or_default().lesson, order)?;
+    let settings = beam.unwrap_or_else(if options.is_clean() { BeamSettings::clean } else { BeamSettings::default });
+    let objective = options.objective.unwrap_or_default();
+    let mut beam = Beam::for_goal(objective.goal(), puzzle, settings, beam_lessons.unwrap_or_default().lesson, order)?;
     beam.kernel = options.kernel.unwrap_or(beam.kernel);
     beam.keep = options.keep;
     let hash = beam.fingerprint();
-    Ok(Prepared { aim: options.aim, ..Prepared::new(wrap(beam), "the beam", &sourced, tables, &hash) })
+    Ok(Prepared { aim: options.aim, objective, ..Prepared::new(wrap(beam), "the beam", &sourced, tables, &hash) })
 }
 
 impl Search for Beam {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use eii_format::family::{Census, Layout};
 use eii_format::{Board, verify};
 use eii_reimpl::beam::BEST_WIDTH;
-use eii_reimpl::search::{Engine, Sink, Unit, UnitEnd};
+use eii_reimpl::search::{Engine, Goal, Sink, Unit, UnitEnd};
 
 use super::forecast::{Forecast, Model, Target, UnitRate};
 use super::meter::Meter;
@@ -32,6 +32,7 @@ const LEAST_CHANCE: f64 = 1e-9;
 struct Best<'a> {
     measuring: &'a Measuring<'a>,
     meter: &'a Meter<'a>,
+    goal: Goal,
     board: Option<(u32, Layout)>,
 }
 
@@ -41,7 +42,7 @@ impl Sink for Best<'_> {
     }
 
     fn board(&mut self, board: Board) {
-        let score = verify(self.measuring.puzzle, &board).score;
+        let score = self.goal.merit(&verify(self.measuring.puzzle, &board));
         if score >= self.floor() {
             self.board = Some((score, Layout::of(&board)));
         }
@@ -66,8 +67,9 @@ impl Run<'_> {
     fn unit(&self, engine: &mut dyn Engine, index: u64, width: u64) -> Result<Option<Finished>> {
         let Run { measuring, meter, .. } = self;
         let unit = Unit { seed: measuring.seed, index, width: width as usize, nodes: 0 };
-        let mut sink = Best { measuring, meter, board: None };
-        let (end, count) = run_counted(engine, &unit, (measuring.puzzle, self.search.method().goal()), &mut sink);
+        let goal = self.search.method().goal();
+        let mut sink = Best { measuring, meter, goal, board: None };
+        let (end, count) = run_counted(engine, &unit, (measuring.puzzle, goal), &mut sink);
         Ok((end? != UnitEnd::Stopped).then_some((count, sink.board)))
     }
 

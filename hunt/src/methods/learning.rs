@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use eii_constants::Constants;
 use eii_reimpl::beam::{Beam, BeamEngine, Evidence};
-use eii_reimpl::search::Unit;
+use eii_reimpl::search::{Method, Unit};
 
 use super::search::{Measuring, Search};
 use super::tuning::{Gain, Tuned};
@@ -42,7 +42,8 @@ pub fn learn(beam: &mut Beam, measuring: &Measuring, refine: Option<u16>) -> Res
     let mean_score = |beam: &Beam| {
         let scores = parallel_map(Some(threads), UNITS_A_ROUND as usize, |nth| {
             advance(1);
-            anyhow::Ok(run_units(beam, puzzle, &[unit(u64::MAX - nth as u64, ROUNDS[0].0)], || true)?.best()?.score())
+            let trace = run_units(beam, puzzle, &[unit(u64::MAX - nth as u64, ROUNDS[0].0)], || true)?;
+            anyhow::Ok(beam.goal().merit(trace.best()?.verdict()))
         })?;
         anyhow::Ok(f64::from(scores.into_iter().sum::<u32>()) / UNITS_A_ROUND as f64)
     };

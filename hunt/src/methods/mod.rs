@@ -12,6 +12,7 @@ mod last_layers;
 mod learning;
 mod markov;
 mod meter;
+mod objective;
 mod options;
 mod search;
 mod tuning;
@@ -20,6 +21,7 @@ use anyhow::{Context, Result, ensure};
 use eii_format::Puzzle;
 
 pub use forecast::{ChainRate, Forecast, Model, Target, UnitRate};
+pub use objective::Objective;
 pub use options::Options;
 pub(crate) use search::{Demand, Effort, Measuring, Prepared, Search};
 pub use tuning::{Gain, OrderGain, Tuned, Tuning};

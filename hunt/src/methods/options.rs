@@ -6,6 +6,7 @@ use eii_format::Puzzle;
 use eii_reimpl::backtracking::{Registry, Variant};
 use eii_reimpl::beam::Kernel;
 
+use super::objective::Objective;
 use crate::error::Result;
 
 /// Which method searches, and what steers it. The default is the beam with the shipped constants.
@@ -14,6 +15,8 @@ use crate::error::Result;
 pub struct Options {
     /// `beam`, `gpu-beam`, or the name of a backtracker variant such as `eii`.
     pub method: String,
+    /// What to search for, if not what the method usually does. A backtracker refuses any but its own.
+    pub objective: Option<Objective>,
     /// Constant files, each with the name by which messages call it. They are laid over the shipped
     /// tables in order, so the last one wins.
     pub constants: Vec<(String, Constants)>,
@@ -25,7 +28,7 @@ pub struct Options {
     pub gpu: Option<String>,
     /// Keep every board at least this good, instead of those near the best.
     pub keep: Option<u32>,
-    /// The score that the search is steered at. A [`Solver`](crate::Solver) takes its target if there is none.
+    /// The score, or the pieces, that the search is steered at. A [`Solver`](crate::Solver) takes its target if there is none.
     pub aim: Option<u32>,
     /// Whether a tuner will run, which leaves out the shipped tables that it makes anew.
     pub(crate) for_tuning: bool,
@@ -33,17 +36,22 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        let (constants, variants, kernel, gpu, keep, aim) = Default::default();
-        Options { method: "beam".to_owned(), constants, variants, kernel, gpu, keep, aim, for_tuning: false }
+        let (constants, variants, kernel, gpu, keep, aim, objective) = Default::default();
+        Options { method: "beam".to_owned(), objective, constants, variants, kernel, gpu, keep, aim, for_tuning: false }
     }
 }
 
 impl Options {
     /// The shipped tables under the given files. The official set must be in the official numbering.
     pub fn constants_for(&self, puzzle: &Puzzle) -> Result<Sourced> {
-        self.constants.iter().try_fold(eii_constants::shipped(puzzle), |sourced, (name, file)| {
+        let shipped = if self.is_clean() { eii_constants::shipped_for_clean } else { eii_constants::shipped };
+        self.constants.iter().try_fold(shipped(puzzle), |sourced, (name, file)| {
             Ok(file.check().and_then(|()| sourced.overlay(file.clone(), name, puzzle)).context(name.clone())?)
         })
+    }
+
+    pub(crate) fn is_clean(&self) -> bool {
+        self.objective == Some(Objective::Clean)
     }
 
     /// The backtracker variants to choose from.

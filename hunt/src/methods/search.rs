@@ -10,6 +10,7 @@ use eii_reimpl::beam::Kernel;
 use eii_reimpl::search::{Method, Sink, Unit};
 
 use super::forecast::Forecast;
+use super::objective::Objective;
 use super::options::Options;
 use super::tuning::{Tuned, Tuning};
 use crate::machine;
@@ -119,6 +120,8 @@ pub(crate) struct Prepared {
     pub caveats: Vec<String>,
     /// The score that steers the search, if the method can be steered.
     pub aim: Option<u32>,
+    /// The objective that a run folder records. It is the default unless the method has a choice of them.
+    pub objective: Objective,
 }
 
 impl Prepared {
@@ -126,7 +129,8 @@ impl Prepared {
     pub fn new(search: Box<dyn Search>, name: &str, sourced: &Sourced, tables: &[&str], hash: &str) -> Prepared {
         let is_shipped = tables.iter().all(|table| sourced.file_of(table).is_none());
         let constants = format!("{} {hash:.16}", if is_shipped { "shipped" } else { "custom" });
-        let mut prepared = Prepared { search, constants, notes: Vec::new(), caveats: Vec::new(), aim: None };
+        let (notes, caveats, aim, objective) = Default::default();
+        let mut prepared = Prepared { search, constants, notes, caveats, aim, objective };
         for source in sourced.sources() {
             if tables.contains(&source.table) {
                 prepared.notes.push(source.to_string());

@@ -29,10 +29,9 @@ pub struct Scale {
 
 impl Scale {
     pub fn of(goal: Goal, size: Size) -> Scale {
-        match goal {
-            Goal::Score => Scale { best: size.max_score(), steepness: 20.0 * 16.0 },
-            Goal::Placed => Scale { best: size.cells() as u32, steepness: 300.0 * 8.0 },
-        }
+        // Measured on the official set: a ratio of 20 at 16 slips, and of 300 at 8 holes.
+        let steepness = if goal == Goal::Score { 20.0 * 16.0 } else { 300.0 * 8.0 };
+        Scale { best: goal.best(size), steepness }
     }
 
     /// How many times rarer than this merit the next one usually is.

@@ -7,14 +7,14 @@ use std::time::Instant;
 
 use anyhow::{Context, anyhow};
 use eii_format::formats::eii::{Notes, Record};
-use eii_format::{Board, PinState, VerifiedBoard, verify};
+use eii_format::{Board, PinState, VerifiedBoard, cleaned, verify};
 use eii_reimpl::search::Unit;
 
 use super::events::{Event, Start};
 use super::settings::{Solver, in_search_order};
 use crate::error::{Result, require};
 use crate::parallel::parallel_map;
-use crate::sinks::{NodeCounter, verified};
+use crate::sinks::{NodeCounter, verified_for};
 use crate::store::{self, Hunt, RunFolder};
 
 /// The tries that start from one board. There are as many again for every further eight threads.
@@ -40,18 +40,21 @@ pub struct Improvement {
 
 impl Solver {
     /// Looks for a better board near a valid one, and fills any holes in it. The pins and the official
-    /// clues that the board keeps stay in place.
+    /// clues that the board keeps stay in place. For a clean board, it starts by lifting the fewest pieces
+    /// that end every mismatch, and holes may stay.
     pub fn improve(&self, board: &Board, mut on_event: impl FnMut(Event)) -> Result<Improvement> {
         let is_whole_run = self.unit.is_none() && self.shard.is_none() && self.options.keep.is_none();
         require!(is_whole_run, "--unit, --shard and --keep are not for improving a board");
         let verdict = verify(&self.puzzle, board);
         let kept = verdict.clues.iter().chain(&verdict.pins).filter(|check| check.state == PinState::Kept);
         let puzzle = Arc::new(self.puzzle.with_pins(kept.map(|check| check.pin)).context("the board's pins")?);
+        let (is_clean, pinned) = (self.options.is_clean(), Vec::from_iter(puzzle.pins().iter().map(|pin| pin.cell)));
         let given =
             VerifiedBoard::new(&puzzle, board.clone()).map_err(|fault| anyhow!("the board is not valid: {fault}"))?;
         let searched = in_search_order(&puzzle);
         let mut prepared = self.prepare(&searched)?;
         let warn = &mut |warning: &str| on_event(Event::Warning(warning));
+        let start = verified_for(is_clean, &puzzle, if is_clean { cleaned(board, &pinned) } else { board.clone() })?;
         let (gpu, search) = (prepared.search.open_gpu(warn)?, &prepared.search);
         let cannot = || format!("{} cannot search a part of a board again; use a beam", self.options.method);
         let regrower = search.regrower().with_context(cannot)?;
@@ -72,14 +75,16 @@ impl Solver {
             nodes.fetch_add(more, Relaxed);
             !self.stop.is_stopped() && self.time.is_none_or(|time| began.elapsed() < time)
         };
-        let rank = |board: &VerifiedBoard| (board.score(), board.verdict().placed, board.verdict().clues_kept());
-        let (mut best, mut latest, mut file, mut tries) = (given.clone(), given, None, 0);
-        let (target, round) = (self.target.unwrap_or(puzzle.size().max_score()), threads.next_multiple_of(ROUND));
-        while best.score() < target && go_on(0) && self.nodes.is_none_or(|most| nodes.load(Relaxed).max(tries) < most) {
+        let goal = search.method().goal();
+        let merit = |board: &VerifiedBoard| goal.merit(board.verdict());
+        let rank = |board: &VerifiedBoard| (merit(board), board.verdict().rank(), board.verdict().clues_kept());
+        let (mut best, mut latest, mut file, mut tries) = (start.clone(), start, None, 0);
+        let (target, round) = (self.target.unwrap_or(goal.best(puzzle.size())), threads.next_multiple_of(ROUND));
+        while merit(&best) < target && go_on(0) && self.nodes.is_none_or(|most| nodes.load(Relaxed).max(tries) < most) {
             let regrown = parallel_map(Some(threads), round, |nth| {
                 let unit = Unit { seed, index: tries + nth as u64, width: width as usize, nodes: 0 };
                 let board = regrower.regrow(latest.board(), &unit, &mut NodeCounter(&go_on))?;
-                board.map(|board| verified(&puzzle, board)).transpose()
+                board.map(|board| verified_for(is_clean, &puzzle, board)).transpose()
             })?;
             tries += round as u64;
             // Of equal boards the last is taken, which gives the next round a fresh start.

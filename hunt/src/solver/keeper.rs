@@ -8,7 +8,7 @@ use eii_format::formats::eii::{Notes, Record};
 use eii_format::{Board, Puzzle};
 use eii_reimpl::search::{Goal, Unit};
 
-use crate::sinks::verified;
+use crate::sinks::verified_for;
 use crate::store::{self, Collection, MARGIN, MOST_OF_A_SCORE, RunFolder};
 
 pub struct Keeper {
@@ -16,7 +16,11 @@ pub struct Keeper {
     pub collection: Collection,
     pub puzzle: Arc<Puzzle>,
     pub goal: Goal,
+    /// Whether no board may have a mismatch.
+    pub is_clean: bool,
     pub keep: Option<u32>,
+    /// Without `keep`: whether boards near the best are saved, or only each new best.
+    pub fills_ladder: bool,
     /// What all of this run's boards have in common.
     pub origin: Notes,
     /// The best merit of this series of units.
@@ -27,10 +31,10 @@ impl Keeper {
     /// The least merit that would be saved.
     pub fn floor(&self) -> u32 {
         let Some(best) = self.best else { return 0 };
-        let least = match (self.keep, self.goal) {
+        let least = match (self.keep, self.fills_ladder) {
             (Some(keep), _) => Some(keep),
-            (None, Goal::Placed) => None,
-            (None, Goal::Score) => {
+            (None, false) => None,
+            (None, true) => {
                 let has_room = |&merit: &u32| self.collection.count_of_merit(merit) < MOST_OF_A_SCORE;
                 (best.saturating_sub(MARGIN)..=best).rev().take_while(has_room).last()
             }
@@ -40,8 +44,8 @@ impl Keeper {
 
     /// The board as a record for [`Keeper::save`], if it is new and worth keeping.
     pub fn consider(&mut self, board: Board, unit: &Unit) -> Result<Option<Record>> {
-        let board =
-            verified(&self.puzzle, board).with_context(|| format!("seed {}, unit {}", unit.seed, unit.index))?;
+        let board = verified_for(self.is_clean, &self.puzzle, board)
+            .with_context(|| format!("seed {}, unit {}", unit.seed, unit.index))?;
         let merit = self.goal.merit(board.verdict());
         if merit < self.floor() {
             return Ok(None);

@@ -1,7 +1,6 @@
 //! Forecasting and tuning the solver's method, both of which rest on measuring runs.
 
 use eii_format::Puzzle;
-use eii_reimpl::search::Goal;
 
 use super::settings::{Solver, in_search_order};
 use crate::error::Result;
@@ -17,7 +16,7 @@ impl Solver {
     /// forecast gives the cost of that score.
     pub fn estimate(&self, on_progress: impl Fn(Progress) + Sync) -> Result<Forecast> {
         let puzzle = in_search_order(&self.puzzle);
-        let mut prepared = self.prepare_for(&puzzle, Some(Goal::Score))?;
+        let mut prepared = self.prepare_for(&puzzle, Some(self.options.objective.unwrap_or_default().goal()))?;
         let gpu = prepared.search.open_gpu(&mut |warning| on_progress(Progress::Warning(warning)))?;
         let usual = self.measuring(&puzzle, &prepared, &on_progress);
         let nodes = if self.nodes.is_none() && self.time.is_some() { u64::MAX } else { usual.nodes };

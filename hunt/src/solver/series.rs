@@ -17,8 +17,8 @@ impl Series {
         let plan = Stint::plan_with(unaimed, aim);
         // A stint from before there were aims has no counts, and goes on whatever the target.
         let has_plan = |stint: &Stint| stint.plan == plan || (stint.counts.is_none() && stint.plan == unaimed);
-        let (method, home) = (&folder.ledger.hunt.method, folder.home());
-        let stints = || folder.ledger.stints.iter().filter(|(_, stint)| stint.method == *method);
+        let (hunt, home) = (&folder.ledger.hunt, folder.home());
+        let stints = || folder.ledger.stints.iter().filter(|(_, stint)| stint.is_of(hunt));
         // The seed of a stint that was merged in, or that had other flags, would repeat its units.
         let lends_seed = |stint: &&Stint| stint.home.is_some() && (has_plan(stint) || solver.unit.is_some());
         let last = stints().map(|(_, stint)| stint).filter(lends_seed).max_by_key(|stint| &stint.updated);
@@ -30,7 +30,8 @@ impl Series {
         let own = same_series().find(|(_, stint)| stint.home == home);
         let mut earlier = Stint {
             finder: solver.finder.clone().or_else(|| furthest.filter(|stint| stint.home.is_some())?.finder.clone()),
-            method: method.clone(),
+            method: hunt.method.clone(),
+            goal: hunt.goal,
             units: furthest.map_or(0, |stint| stint.units),
             exhausted: same_series().any(|(_, stint)| stint.exhausted),
             home: home.clone(),

@@ -80,8 +80,7 @@ impl Solver {
             ensure!(number != Some(0), "{flag} must be above zero");
         }
         ensure!(self.unit.is_none() || self.shard.is_none(), "--unit cannot be used with --shard");
-        // An impossible aim is refused below, and must not reach the method.
-        let aim = self.options.aim.or(self.target).filter(|&aim| aim <= searched.size().max_score());
+        let aim = self.options.aim.or(self.target);
         let prepared = methods::prepare(searched, &Options { aim, ..self.options.clone() })?;
         let (most, unit) = match counted.unwrap_or(prepared.search.method().goal()) {
             Goal::Score => (searched.size().max_score(), "edges"),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eii_format::formats::eii::Notes;
+use eii_reimpl::search::Goal;
 
 use super::coordinator::Coordinator;
 use super::events::{Event, Start, Summary};
@@ -14,6 +15,7 @@ use super::series::Series;
 use super::settings::{Solver, in_search_order};
 use super::steering::Steering;
 use crate::error::Result;
+use crate::methods::Objective;
 use crate::rarity::Scale;
 use crate::store::{Collection, Hunt, RunFolder};
 
@@ -26,7 +28,8 @@ impl Solver {
         let gpu = prepared.search.open_gpu(warn)?;
         let (threads, sizing) = resources::fit(self, &*prepared.search, warn)?;
 
-        let folder = RunFolder::open(self.folder.as_deref(), &Hunt::new(&searched, name, &prepared.constants), warn)?;
+        let hunt = Hunt { goal: prepared.objective, ..Hunt::new(&searched, name, &prepared.constants) };
+        let folder = RunFolder::open(self.folder.as_deref(), &hunt, warn)?;
         let (shard, only, node_budget) = (self.shard.unwrap_or(Shard::WHOLE), self.unit, self.nodes);
         let (goal, aim) = (prepared.search.method().goal(), prepared.aim);
         let scale = Scale::of(goal, searched.size());
@@ -56,14 +59,18 @@ impl Solver {
         })?;
         let origin = Notes::default().with("method", name).with("constants", &prepared.constants);
         let origin = series.earlier.finder.iter().fold(origin, |origin, finder| origin.with("finder", finder));
+        let origin = if hunt.goal.is_score() { origin } else { origin.with("goal", hunt.goal) };
         let origin = aim.iter().fold(origin, |origin, aim| origin.with("aim", aim));
         let origin = gpu.iter().fold(origin, |origin, card| origin.with("gpu", card));
         let origin = origin.with("program", concat!("eii ", env!("CARGO_PKG_VERSION"))).with("seed", seed);
 
         let start = Start { seed, threads, gpu, notes: prepared.notes, units_done, has_moved: series.has_moved };
         on_event(Event::Started(&start));
-        let outlook = Outlook::new(aim, scale, folder.ledger.tallies(name, aim));
-        let keeper = Keeper { folder, collection, puzzle, goal, keep: self.options.keep, origin, best };
+        let outlook = Outlook::new(aim, scale, folder.ledger.tallies(aim));
+        // A backtracker that leaves cells empty passes far too many boards near its best.
+        let (is_clean, keep) = (self.options.is_clean(), self.options.keep);
+        let fills_ladder = goal == Goal::Score || prepared.objective == Objective::Clean;
+        let keeper = Keeper { folder, collection, puzzle, goal, is_clean, keep, fills_ladder, origin, best };
         Ok(Coordinator { solver: self, start, keeper, series, outlook, on_event: &mut on_event }.run(
             &mut *prepared.search,
             &searched,

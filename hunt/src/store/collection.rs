@@ -9,7 +9,7 @@ use eii_format::formats::eii::Record;
 use eii_format::{Board, Quad, Verdict};
 use eii_reimpl::search::Goal;
 
-/// Unless the user sets what to keep, full boards are saved within this many edges of the best.
+/// Unless the user sets what to keep, boards are saved within this many edges, or pieces, of the best.
 pub const MARGIN: u32 = 2;
 /// Under that rule, at most this many boards of one score are saved.
 pub const MOST_OF_A_SCORE: usize = 1000;
@@ -19,15 +19,25 @@ pub struct Collection {
     goal: Goal,
     hasher: RandomState,
     seen: HashSet<u64>,
-    census: Census,
+    by_score: Census,
+    by_pieces: Census,
+    /// Whether the hunt is known to be judged by pieces, and not only guessed to be from its best board.
+    counts_pieces: bool,
     count_by_merit: BTreeMap<u32, usize>,
     best: Option<(Record, Option<PathBuf>)>,
 }
 
 impl Collection {
+    /// For the boards of a method with this goal.
     pub(crate) fn new(goal: Goal) -> Collection {
-        let (hasher, seen, census, count_by_merit) = Default::default();
-        Collection { goal, hasher, seen, census, count_by_merit, best: None }
+        let (hasher, seen, by_score, by_pieces, count_by_merit) = Default::default();
+        let counts_pieces = goal == Goal::Placed;
+        Collection { goal, hasher, seen, by_score, by_pieces, counts_pieces, count_by_merit, best: None }
+    }
+
+    /// For boards of any methods. They are judged by pieces as long as none is full.
+    pub(crate) fn mixed() -> Collection {
+        Collection { counts_pieces: false, ..Collection::new(Goal::Placed) }
     }
 
     pub(crate) fn contains(&self, board: &Board) -> bool {
@@ -46,7 +56,11 @@ impl Collection {
         if !self.seen.insert(self.hash(board)) {
             return false;
         }
-        self.census.add(verdict.score, Layout::of(board));
+        let layout = Layout::of(board);
+        if self.counts_pieces || verdict.placed < verdict.size.cells() {
+            self.by_pieces.add(verdict.placed as u32, layout.clone());
+        }
+        self.by_score.add(verdict.score, layout);
         *self.count_by_merit.entry(self.goal.merit(verdict)).or_default() += 1;
         let rank = |verdict: &Verdict| (self.goal.merit(verdict), verdict.score);
         if self.best.as_ref().is_none_or(|(best, _)| rank(verdict) > rank(best.board.verdict())) {
@@ -76,6 +90,12 @@ impl Collection {
 
     /// The boards and the families of each score. It is slow for many boards.
     pub fn ladder(&self) -> Ladder {
-        self.census.ladder()
+        self.by_score.ladder()
+    }
+
+    /// The same for each number of pieces, if the hunt is judged by pieces.
+    pub fn ladder_by_pieces(&self) -> Option<Ladder> {
+        let has_holes = |best: &Record| best.board.verdict().placed < best.puzzle.size().cells();
+        (self.counts_pieces || self.best().is_some_and(has_holes)).then(|| self.by_pieces.ladder())
     }
 }

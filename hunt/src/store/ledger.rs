@@ -6,10 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use eii_format::formats::text;
 use eii_format::{MAX_PIECES, Puzzle};
-use eii_reimpl::search::add_counts;
+use eii_reimpl::search::{Goal, add_counts};
 use serde::{Deserialize, Serialize};
 
 use super::durable;
+use crate::methods::Objective;
 use crate::rarity::{Tallies, Tally};
 
 const FILE: &str = "hunt.json";
@@ -35,6 +36,9 @@ pub struct Hunt {
     pub pieces: String,
     pub pins: String,
     pub method: String,
+    /// The beam's goal. A backtracker's follows from its method.
+    #[serde(default, skip_serializing_if = "Objective::is_score")]
+    pub goal: Objective,
     pub constants: String,
     /// The version of the program that last searched here. Version 0.1.0 left none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,6 +53,7 @@ impl Hunt {
             pieces: eii_constants::fingerprint(puzzle),
             pins: if pins.is_empty() { "none".to_owned() } else { pins.join(" ") },
             method: method.to_owned(),
+            goal: Objective::default(),
             constants: constants.to_owned(),
             program: Some(env!("CARGO_PKG_VERSION").to_owned()),
         }
@@ -56,7 +61,8 @@ impl Hunt {
 
     /// The first way in which `other` hunts on another puzzle, in words.
     pub fn puzzle_difference(&self, other: &Hunt) -> Option<String> {
-        self.difference(&Hunt { method: self.method.clone(), constants: self.constants.clone(), ..other.clone() })
+        let Hunt { size, pieces, pins, .. } = other.clone();
+        self.difference(&Hunt { size, pieces, pins, ..self.clone() })
     }
 
     /// Whether the user's constants have another hash that may only be the work of another version,
@@ -76,6 +82,7 @@ impl Hunt {
             ("pieces", &self.pieces, &other.pieces),
             ("pins", &self.pins, &other.pins),
             ("method", &self.method, &other.method),
+            ("goal", &self.goal.to_string(), &other.goal.to_string()),
             ("constants", &self.constants, if is_excused { &self.constants } else { &other.constants }),
         ]
         .into_iter()
@@ -95,6 +102,8 @@ pub struct Stint {
     pub(crate) home: Option<String>,
     /// The name of the method.
     pub method: String,
+    #[serde(skip_serializing_if = "Objective::is_score")]
+    pub(crate) goal: Objective,
     /// The seed of the series.
     pub seed: u64,
     /// The flags that decide what the units are, but for the seed.
@@ -122,6 +131,11 @@ impl Stint {
     /// The plan of these flags and this aim.
     pub(crate) fn plan_with(flags: &str, aim: Option<u32>) -> String {
         aim.map_or(flags.to_owned(), |aim| format!("{flags} {AIM}{aim}").trim_start().to_owned())
+    }
+
+    /// Whether it has that hunt's method and goal. One that was merged in may not.
+    pub(crate) fn is_of(&self, hunt: &Hunt) -> bool {
+        self.method == hunt.method && self.goal == hunt.goal
     }
 
     fn aim(&self) -> Option<u32> {
@@ -185,18 +199,19 @@ impl Ledger {
         }
     }
 
-    /// The counts of all stints of this method and aim.
-    pub(crate) fn tallies(&self, method: &str, aim: Option<u32>) -> Tallies {
+    /// The counts of all stints that have the method and goal of the hunt, and this aim.
+    pub(crate) fn tallies(&self, aim: Option<u32>) -> Tallies {
         let mut pooled = Tallies::default();
-        let alike = self.stints.values().filter(|stint| stint.method == method && stint.aim() == aim);
+        let alike = self.stints.values().filter(|stint| stint.is_of(&self.hunt) && stint.aim() == aim);
         alike.flat_map(|stint| &stint.counts).for_each(|counts| pooled.absorb(counts));
         pooled
     }
 
-    /// The like units that did most of the work, with their aim.
-    pub(crate) fn main_tally(&self) -> Option<(Option<u32>, Tally)> {
+    /// The like units that did most of the work for this goal, with their aim.
+    pub(crate) fn main_tally(&self, goal: Goal) -> Option<(Option<u32>, Tally)> {
         let mut kinds: BTreeMap<_, Tallies> = BTreeMap::new();
-        for (stint, counts) in self.stints.values().filter_map(|stint| Some((stint, stint.counts.as_ref()?))) {
+        let stints = self.stints.values().filter(|stint| stint.goal.goal() == goal);
+        for (stint, counts) in stints.filter_map(|stint| Some((stint, stint.counts.as_ref()?))) {
             kinds.entry((&stint.method, stint.aim())).or_default().absorb(counts);
         }
         let mains = kinds.into_iter().filter_map(|((_, aim), tallies)| Some((aim, tallies.main()?)));

@@ -72,7 +72,7 @@ impl Study {
         }
         study.instances = self.puzzles()?;
         study.instances.truncate(self.instances.map_or(usize::MAX, usize::from));
-        study.compare = self.compare.iter().map(|path| methods::read_constants(path)).collect::<Result<_>>()?;
+        study.compare = self.compare.iter().map(|path| methods::read_constants(path, None)).collect::<Result<_>>()?;
         (study.methods, study.options.gpu, study.threads) = (self.methods, self.card.gpu, self.threads.threads);
         (study.seeds, study.time, study.nodes) = (Some(self.seeds), self.time, self.nodes);
         study.stop = interrupt::catch();

@@ -186,8 +186,8 @@ impl Runner for Processor {
         let board = board_of(best);
         if let Some(keep) = pass.keep {
             // Fixed pieces may clash with one another, which no state counts.
-            let slipless_score = verify(&pass.plan.puzzle, &board).score + u32::from(best.slips());
-            let kept = states.iter().filter(|state| slipless_score - u32::from(state.slips()) >= keep);
+            let slipless_merit = pass.plan.goal().merit(&verify(&pass.plan.puzzle, &board)) + u32::from(best.slips());
+            let kept = states.iter().filter(|state| slipless_merit - u32::from(state.slips()) >= keep);
             kept.for_each(|state| sink.board(board_of(state)));
         }
         Ok(Some(LastLayer { best: board, counts: count_by_slips(states) }))

@@ -45,7 +45,9 @@ shared! {
         start: u32,
         /// One less than the size of the table, or 0 if nothing is merged.
         mask: u32,
-    } 0
+        /// All ones, or 0 in the last layer, where the pieces that holes have spared no longer matter.
+        unused: u32,
+    } 3
 
     /// One step. It is padded to 256 bytes, which every GPU can bind one after another. The name of
     /// a table stands for its place in the stage's words or records.
@@ -89,5 +91,9 @@ shared! {
         stage: u32,
         /// What one open side adds to a tally.
         open_side: u32,
-    } 11
+        /// The move that leaves the cell empty, or `MOVE_IDS` if the goal has none. The last label is then wild.
+        hole: u32,
+        /// What each key is credited while it is wild, in a half each.
+        credits: u32,
+    } 1
 }

@@ -51,7 +51,8 @@ impl Sizes {
             let merges = step.depth >= MERGE_FROM || turn + 1 == plan.len();
             let (start, mask) = (turn as u32 % 2 * largest_table, if merges { table_size(width) - 1 } else { 0 });
             let [a, b, c, d, e, f]: [u32; FRONT / 4] = bytemuck::cast(open);
-            let table = MergeTable { open_low: [a, b, c, d], open_high: [e, f], start, mask, padding: [] };
+            let unused = if turn + 1 == plan.len() { 0 } else { u32::MAX };
+            let table = MergeTable { open_low: [a, b, c, d], open_high: [e, f], start, mask, unused, padding: [0; 3] };
             let room = room_for(width);
             let most_slips = pass.limits(step.depth).most_slips.into();
             let margin_deviations = (256.0 * pass.settings.slip_hope) as i32;

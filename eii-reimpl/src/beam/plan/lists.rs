@@ -56,6 +56,8 @@ pub struct Lists {
     pub pin_slippers: RowLists,
     /// For each key, by its label, the moves that show that label and slip on no other pin.
     pub by_one_key: [RowLists; 2],
+    /// By both keys, the moves that match where one of them is wild, or both are.
+    pub beside_holes: RowLists,
     /// Whether any pair of keys has more than one row.
     pub any_more: bool,
 }
@@ -70,6 +72,10 @@ impl Lists {
         };
         let [matching, pin_slippers] =
             [0, 1].map(|pin_slips| listed_by(labels * labels, pin_slips, &|shown| tallies.key(shown[0], shown[1])));
+        let beside_holes = ids.iter().filter(|&&id| moves.pin_slips[usize::from(id)] == 0).flat_map(|&id| {
+            let [first, second, ..] = moves.labels[usize::from(id)];
+            tallies.wild_keys(first, second).map(move |key| (key, id))
+        });
         let by_key = || (0..labels * labels).map(|key| matching.get(key));
         let has_more: Vec<_> = by_key().map(|rows| rows.len() > 1).collect();
         Lists {
@@ -77,6 +83,7 @@ impl Lists {
             any_more: has_more.contains(&true),
             has_more,
             matching,
+            beside_holes: RowLists::new(tallies.wild.map_or(0, |_| labels * labels), beside_holes),
             pin_slippers,
             by_one_key: [0, 1].map(|key| listed_by(labels, 0, &|shown| shown[key].into())),
         }

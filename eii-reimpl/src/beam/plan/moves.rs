@@ -76,7 +76,7 @@ impl<const N: usize> Lookups<N> {
     pub const NONE: Lookups<N> = Lookups { offsets: [0; N], slots: [0; N] };
 
     /// The lookups of some sides. `change` holds what earlier sides did to the tallies, and is updated.
-    fn new(
+    pub fn new(
         tallies: &Tallies,
         labels: [Label; N],
         side_changes: [SideChange; N],
@@ -114,6 +114,8 @@ pub struct Moves {
     pub turnings: Box<[([Entry; 4], u8); 256]>,
     /// Every move that fits the rim.
     pub ids: Vec<MoveId>,
+    /// Under the clean goal, the move that leaves the cell empty. It borrows the number of one that does not fit.
+    pub hole: Option<MoveId>,
     /// What each side does to its colour in a move that matches, and in one that may slip once the
     /// neighbours' sides are covered.
     pub matching_changes: [SideChange; 4],
@@ -172,6 +174,13 @@ impl Moves {
             }
         }
 
+        let hole = tallies.wild.map(|wild| {
+            let id = (0..).zip(&ids).find(|(id, fitting)| id != *fitting).map_or(ids.len() as MoveId, |(id, _)| id);
+            shown[usize::from(id)] = sides.map(|(_, beyond)| if beyond == Beyond::Empty { wild } else { 0 });
+            deltas[usize::from(id)].path[0] = id;
+            id
+        });
+
         // Even where no move matches, a parent's prospects for a slip are judged from these lookups.
         let keys = (0..count * count)
             .map(|key| key_lookups([key / count, key % count].map(|it| it as Label), &mut [0; TALLIES]));
@@ -183,6 +192,7 @@ impl Moves {
             pieces: PieceSet::default(),
             turnings: Box::new([([Entry::PADDING; 4], 0); 256]),
             ids,
+            hole,
             matching_changes,
             slipping_changes,
             matching_lookups,
@@ -198,7 +208,9 @@ impl Moves {
             *count += 1;
             let [first, second, ..] = moves.labels[usize::from(id)];
             if moves.pin_slips[usize::from(id)] == 0 {
-                moves.fitting[tallies.key(first, second)].insert(usize::from(id / 4));
+                for key in tallies.wild_keys(first, second).chain([tallies.key(first, second)]) {
+                    moves.fitting[key].insert(usize::from(id / 4));
+                }
             }
         }
         moves

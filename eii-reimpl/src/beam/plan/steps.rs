@@ -11,6 +11,7 @@ use super::position::Position;
 use super::tallies::{Label, Tallies};
 use crate::beam::state::{FRONT, MoveId, State};
 use crate::piece_set::PieceSet;
+use crate::search::Goal;
 
 /// Why the beam cannot follow an order.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -65,7 +66,7 @@ impl Plan {
         let size = puzzle.size();
         let placed: PieceSet = verify(puzzle, fixed).placements.iter().flatten().map(|at| at.piece).collect();
         let unused = placed.toggled(&(0..size.cells()).collect());
-        let tally = Position::new(puzzle, &tallies, fixed.clone(), unused).tally;
+        let tally = Position::new(puzzle, &tallies, fixed.clone(), Vec::new(), unused).tally;
         let free: Vec<_> = unused.iter().map(|piece| (piece, puzzle.pieces()[piece])).collect();
         let order: Vec<_> = order.iter().copied().filter(|&cell| fixed.cells()[cell].is_none()).collect();
         let mut turn_of = vec![0; size.cells()];
@@ -112,29 +113,40 @@ impl Plan {
         self.puzzle.size().cells()
     }
 
-    /// The partial board that these moves make, with its counts.
-    pub fn position(&self, path: &[MoveId]) -> Position {
-        let placed = path.iter().map(|&id| usize::from(id / 4)).collect();
-        Position::new(&self.puzzle, &self.tallies, self.board(path), self.root.unused.toggled(&placed))
+    pub fn goal(&self) -> Goal {
+        if self.tallies.wild.is_some() { Goal::Placed } else { Goal::Score }
     }
 
-    /// The moves that make a board, as far as it follows the steps without a gap.
+    /// The cell of each move, with the move unless it leaves a hole.
+    fn placements<'a>(&'a self, path: &'a [MoveId]) -> impl Iterator<Item = (usize, Option<MoveId>)> + 'a {
+        self.steps.iter().zip(path).map(|(step, &id)| (step.cell, Some(id).filter(|&id| step.moves.hole != Some(id))))
+    }
+
+    /// The partial board that these moves make, with its counts.
+    pub fn position(&self, path: &[MoveId]) -> Position {
+        let placed = self.placements(path).filter_map(|(_, id)| Some(usize::from(id? / 4))).collect();
+        let holes = self.placements(path).filter(|(_, id)| id.is_none()).map(|(cell, _)| cell).collect();
+        Position::new(&self.puzzle, &self.tallies, self.board(path), holes, self.root.unused.toggled(&placed))
+    }
+
+    /// The moves that make a board, up to its last piece. They end at a gap, unless that can be a hole.
     pub fn path_of(&self, board: &Board) -> Vec<MoveId> {
         let mut unused = self.root.unused;
         let move_of = |step: &Step| {
-            let quad = board.cells()[step.cell]?;
+            let Some(quad) = board.cells()[step.cell] else { return step.moves.hole };
             let piece = *self.puzzle.pieces_like(quad).iter().find(|&&piece| unused.contains(piece))?;
             unused.toggle(piece);
             Some(4 * piece as MoveId + MoveId::from(self.puzzle.pieces()[piece].turns_to(quad)?))
         };
-        self.steps.iter().map_while(move_of).collect()
+        let end = self.steps.iter().rposition(|step| board.cells()[step.cell].is_some()).map_or(0, |last| last + 1);
+        self.steps[..end].iter().map_while(move_of).collect()
     }
 
     /// The board that one move for each step makes.
     pub fn board(&self, path: &[MoveId]) -> Board {
         let mut board = self.fixed.clone();
-        for (step, &id) in self.steps.iter().zip(path) {
-            board.set(step.cell, Some(self.puzzle.pieces()[usize::from(id / 4)].turned((id % 4) as u8)));
+        for (cell, id) in self.placements(path) {
+            board.set(cell, id.map(|id| self.puzzle.pieces()[usize::from(id / 4)].turned((id % 4) as u8)));
         }
         board
     }

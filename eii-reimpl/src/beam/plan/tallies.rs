@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use eii_format::{Colour, GREY, MAX_COLOUR, Puzzle, Quad, Side};
 
 use crate::beam::state::{SLIPS, TALLIES};
+use crate::search::Goal;
 
 /// A colour together with whether it runs along the frame. Sides of the two kinds never meet, even
 /// if they have one colour. 0 is grey.
@@ -63,6 +64,8 @@ pub struct Tallies {
     /// By colour, elsewhere and along the frame.
     labels: [[Label; 2]; MAX_COLOUR as usize + 1],
     label_count: usize,
+    /// The label that a hole shows, which any other matches. Only the clean goal has one.
+    pub wild: Option<Label>,
     /// By label: where a state keeps its tally, or 0 if it is not tracked.
     slots: [u8; 256],
     /// Whether frame pieces have inner pieces to meet.
@@ -81,7 +84,7 @@ pub fn runs_along_frame(quad: Quad, side: Side) -> bool {
 }
 
 impl Tallies {
-    pub fn new(puzzle: &Puzzle) -> Tallies {
+    pub fn new(puzzle: &Puzzle, goal: Goal) -> Tallies {
         let mut sides: BTreeMap<(Colour, bool), usize> = BTreeMap::new();
         for &quad in puzzle.pieces() {
             for side in Side::ALL.into_iter().filter(|&side| quad[side] != GREY) {
@@ -101,7 +104,8 @@ impl Tallies {
         }
         let mut tallies = Tallies {
             labels,
-            label_count: sides.len() + 1,
+            label_count: sides.len() + 1 + usize::from(goal == Goal::Placed),
+            wild: (goal == Goal::Placed).then_some(sides.len() as Label + 1),
             slots: std::array::from_fn(|label| if label <= tracked().count() { label as u8 } else { 0 }),
             has_inside: puzzle.size().width().min(puzzle.size().height()) > 2,
             bases: [0].into_iter().chain(tracked().map(|&((_, frame), _)| base(frame))).collect(),
@@ -116,7 +120,7 @@ impl Tallies {
         tallies
     }
 
-    /// The labels in use, grey included.
+    /// The labels in use, grey and the wild one included.
     pub fn label_count(&self) -> usize {
         self.label_count
     }
@@ -125,6 +129,12 @@ impl Tallies {
     #[inline(always)]
     pub fn key(&self, first: Label, second: Label) -> usize {
         usize::from(first) * self.label_count + usize::from(second)
+    }
+
+    /// The keys with a wild label that a move with these labels matches.
+    pub fn wild_keys(&self, first: Label, second: Label) -> impl Iterator<Item = usize> + Clone + use<> {
+        let keys = self.wild.map(|wild| [(wild, second), (first, wild), (wild, wild)].map(|it| self.key(it.0, it.1)));
+        keys.into_iter().flatten()
     }
 
     pub fn label(&self, quad: Quad, side: Side) -> Label {

@@ -12,14 +12,15 @@ use crate::beam::pass::Pass;
 use crate::beam::state::{NAT, State};
 use crate::beam::value::lesson::{self, EPOCHS, FEATURES, Vector, epoch_of};
 use crate::beam::value::valuation::{Model, Valuation};
-use crate::search::{Collector, Failure};
+use crate::search::{Collector, Failure, Goal};
 
 /// The λ of TD(λ): the share of a stage's credit that comes from later outcomes, and not from its own
 /// values. The best board alone would be one noisy example a pass.
 const LAMBDA: f64 = 0.75;
 
-/// How much less a final board counts for each slip, as a logarithm.
+/// How much less a final board counts for each slip or hole, as a logarithm.
 const FINAL_SLIP: f64 = 3.0;
+const FINAL_HOLE: f64 = 5.0;
 
 /// The states of a layer from which its features' means are judged, and their covariance.
 const MEAN_SAMPLE: usize = 300;
@@ -46,7 +47,8 @@ pub fn observe(processor: &mut Processor, pass: Pass, rng: &mut impl Rng) -> Res
         layers.push((processor.done(), processor.states().to_vec()));
     }
     let Some((_, mut later)) = layers.pop() else { return Ok(Vec::new()) };
-    let mut credit = chances(&later, |state| -FINAL_SLIP * f64::from(state.slips()));
+    let final_slip = if plan.goal() == Goal::Placed { FINAL_HOLE } else { FINAL_SLIP };
+    let mut credit = chances(&later, |state| -final_slip * f64::from(state.slips()));
     let mut observations = Vec::new();
     for (done, states) in layers.into_iter().rev() {
         let mut earned = vec![0.0; states.len()];

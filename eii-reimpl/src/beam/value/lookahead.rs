@@ -9,7 +9,7 @@ use eii_format::Side;
 
 use super::lesson::{LOOKAHEAD, Vector};
 use crate::beam::plan::moves::Beyond;
-use crate::beam::plan::position::{Position, facing};
+use crate::beam::plan::position::Position;
 use crate::beam::plan::steps::{Front, Plan, Source};
 use crate::beam::plan::tallies::{Label, Tallies};
 use crate::beam::state::{NAT, State, TALLIES, Value, fixed};
@@ -20,9 +20,13 @@ pub const UNIT: Value = NAT / 16;
 
 /// What a cell that no piece fits is worth against one that a piece fits, without and with slips.
 const NO_FIT: [f64; 2] = [0.02, 0.08];
+const NO_FIT_WITH_HOLES: [f64; 2] = [0.02, 0.03];
 
 /// How much of a count the colour term has paid for already: 1 in theory, a little more by trial.
 const SUPPLY_PAID: f64 = 1.2;
+
+/// The logarithm of the sides that a wild key takes, which are all that are left. It has no tally of its own.
+const WILD_SUPPLY: f64 = 4.0;
 
 /// One look at a cell ahead.
 pub struct Probe {
@@ -109,9 +113,13 @@ impl Lookahead {
         let weight = settings.lookahead * scale;
         // The 5 centres the terms on a usual supply, so that they fit a byte.
         let by_fits = |none: f64| std::array::from_fn(|fits| fixed(weight * (libm::log(fits as f64 + none) + 5.0)));
+        let no_fit = if tallies.wild.is_some() { NO_FIT_WITH_HOLES } else { NO_FIT };
         let unused = tallies.counts.iter().map(|counts| counts.map_or(0, |counts| counts.unused));
-        let supply = unused.map(|sides| fixed(libm::log(sides as f64 + 1.0)) as i16).collect();
-        Lookahead { by_fits: NO_FIT.map(by_fits), supply, supply_share: (256.0 * weight * SUPPLY_PAID) as Value, scale }
+        let mut supply: Vec<_> = unused.map(|sides| fixed(libm::log(sides as f64 + 1.0)) as i16).collect();
+        if tallies.wild.is_some() {
+            supply[0] = fixed(WILD_SUPPLY) as i16;
+        }
+        Lookahead { by_fits: no_fit.map(by_fits), supply, supply_share: (256.0 * weight * SUPPLY_PAID) as Value, scale }
     }
 
     /// The terms of a probe by the number of fitting pieces, in a pass that slips from `first_slip` on.
@@ -155,10 +163,10 @@ impl Lookahead {
     /// The term of one probe from scratch, on the position that started it.
     pub fn evaluate(&self, plan: &Plan, probe: &Probe, first_slip: usize, position: &Position) -> Value {
         let (step, tallies) = (&plan.steps[probe.target], &*plan.tallies);
-        let wanted = |side| facing(tallies, &position.board, step.cell, side);
+        let wanted = |side| position.facing(tallies, step.cell, side);
         let fits = |&piece: &usize| {
             let mut turnings = (0..4).map(|turns| plan.puzzle.pieces()[piece].turned(turns));
-            let suits = |quad, side| [0, tallies.label(quad, side)].contains(&wanted(side));
+            let suits = |quad, side| [0, tallies.wild.unwrap_or(0), tallies.label(quad, side)].contains(&wanted(side));
             turnings
                 .any(|quad| plan.puzzle.fits_rim(step.cell, quad) && Side::ALL.iter().all(|&side| suits(quad, side)))
         };

@@ -6,7 +6,7 @@
 use super::weights::Weights;
 use crate::beam::plan::moves::Moves;
 use crate::beam::plan::steps::{Source, Step};
-use crate::beam::plan::tallies::Tallies;
+use crate::beam::plan::tallies::{Label, Tallies};
 use crate::beam::sample::evenly;
 use crate::beam::state::{NAT, State, TALLIES, fixed};
 
@@ -23,6 +23,7 @@ pub struct Availability {
     /// By slot, for leaving a side open.
     open: [f64; TALLIES],
     labels: usize,
+    wild: Option<Label>,
 }
 
 impl Availability {
@@ -34,6 +35,7 @@ impl Availability {
             pieces: std::array::from_fn(|piece| unused[piece] * root(weights.pieces[piece])),
             open: weights.open.map(root),
             labels: tallies.label_count(),
+            wild: tallies.wild,
         }
     }
 
@@ -54,7 +56,13 @@ impl Availability {
             let scale = total / pairs.iter().sum::<f64>();
             std::array::from_fn(|slot| if pairs[slot] > 0.0 { term(pairs[slot] * scale / columns[slot]) } else { none })
         };
-        pairs.into_iter().map(row).collect()
+        let mut table: Vec<[i16; TALLIES]> = pairs.into_iter().map(row).collect();
+        // A wild key goes with every other, so it is no better or worse than the colour term says.
+        if let Some(wild) = self.wild {
+            table[usize::from(wild)] = [0; TALLIES];
+            table.iter_mut().for_each(|row| row[0] = 0);
+        }
+        table
     }
 }
 

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use super::holes;
 use super::noise::Noise;
 use super::outlook::NextKey;
 use super::valuation::{StepTerms, Valuation};
 use crate::beam::plan::lists::Lists;
-use crate::beam::plan::moves::{Lookups, Moves};
+use crate::beam::plan::moves::{Beyond, Lookups, Moves};
 use crate::beam::plan::steps::Step;
-use crate::beam::plan::tallies::{SideChange, Tallies};
-use crate::beam::state::{MOVE_IDS, State, TALLIES, Value};
+use crate::beam::plan::tallies::{Label, SideChange, Tallies};
+use crate::beam::state::{MOVE_IDS, MoveId, State, TALLIES, Value};
 
 /// All that the loops of one step read.
 pub struct Prices<'a> {
@@ -50,6 +51,7 @@ impl Prices<'_> {
 pub struct PricedMoves {
     pub matching: [Matching; MOVE_IDS],
     pub slipping: [Slipping; MOVE_IDS],
+    pub hole: Option<PricedHole>,
 }
 
 /// A move that matches all its neighbours.
@@ -78,12 +80,48 @@ impl Slipping {
     pub const SLIPS_ON_PIN: u16 = 1 << 7;
 }
 
+/// The move that leaves a cell empty.
+#[derive(Clone)]
+pub struct PricedHole {
+    pub id: MoveId,
+    pub by_key: Vec<HoleKeys>,
+}
+
+/// What a hole does where the keys have one pair of labels.
+#[derive(Clone, Copy)]
+pub struct HoleKeys {
+    /// For taking the neighbours' sides off the tallies.
+    pub lookups: Lookups<4>,
+    /// What the hole adds besides the colour term, less its price.
+    pub bonus: i16,
+    /// The credit of the keys that are wild. Every move on the cell ends it.
+    pub credit: i16,
+}
+
+impl PricedHole {
+    fn new(id: MoveId, moves: &Moves, tallies: &Tallies, valuation: &Valuation, price: Value) -> PricedHole {
+        let (labels, credits) = (tallies.label_count(), holes::credits(moves.sides));
+        let [_, _, third, fourth] = moves.sides.map(|(_, beyond)| if let Beyond::Pinned(it) = beyond { it } else { 0 });
+        let bonus = holes::bonus(moves.sides) - price as i16;
+        let of_key = |key: usize| {
+            let wanted = [(key / labels) as Label, (key % labels) as Label, third, fourth];
+            let lookups = Lookups::new(tallies, wanted, [SideChange::Covered; 4], &mut [0; TALLIES]);
+            let covered: i16 = lookups.slots.iter().map(|&slot| valuation.weights.open[usize::from(slot)]).sum();
+            let credit = (0..2).filter(|&key| Some(wanted[key]) == tallies.wild).map(|key| credits[key]).sum();
+            HoleKeys { lookups, bonus: bonus - covered - credit, credit }
+        };
+        PricedHole { id, by_key: (0..labels * labels).map(of_key).collect() }
+    }
+}
+
 impl PricedMoves {
-    pub fn new(moves: &Moves, valuation: &Valuation, slip: Value, noise: &Noise) -> PricedMoves {
+    pub fn new(moves: &Moves, tallies: &Tallies, valuation: &Valuation, slip: Value, noise: &Noise) -> PricedMoves {
         let mut priced = PricedMoves {
             matching: [Matching { lookups: Lookups::NONE, bonus: 0 }; MOVE_IDS],
             slipping: [Slipping { lookups: Lookups::NONE, bonus: 0, keys: 0 }; MOVE_IDS],
+            hole: moves.hole.map(|id| PricedHole::new(id, moves, tallies, valuation, slip)),
         };
+        moves.hole.inspect(|&id| priced.matching[usize::from(id)].bonus = holes::bonus(moves.sides));
         for id in moves.ids.iter().map(|&id| usize::from(id)) {
             let (weights, lookups, pin_slips) = (&valuation.weights, moves.slipping_lookups[id], moves.pin_slips[id]);
             let bonus = |changes: [SideChange; 4]| {

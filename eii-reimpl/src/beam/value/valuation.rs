@@ -6,8 +6,8 @@ use eii_format::MAX_PIECES;
 use super::colours::{Colours, Theory};
 use super::lesson::{self, EPOCHS, FEATURES, Vector, epoch_of};
 use super::lookahead::{self, Lookahead, Probes};
-use super::slips;
 use super::weights::{self, Weights};
+use super::{holes, slips};
 use crate::beam::plan::steps::Plan;
 use crate::beam::plan::tallies::Tallies;
 use crate::beam::state::{MoveId, State, Value};
@@ -60,7 +60,7 @@ impl Model {
                 colours: Colours::new(tallies, &theory, &lesson),
                 weights: Weights::new(&guess, settings.weight_share.at(middle), &lesson),
                 lookahead: Lookahead::new(tallies, settings, &lesson),
-                slip: slips::price(settings, &lesson, middle),
+                slip: slips::price(plan.goal(), settings, &lesson, middle),
                 lesson,
             }
         };
@@ -84,6 +84,7 @@ impl Model {
         valuation.colours.evaluate(&position)
             + valuation.weights.evaluate(&plan.tallies, &position)
             + lookahead.sum::<Value>()
+            + holes::evaluate(&position)
             - valuation.slip * Value::from(position.slips)
     }
 

@@ -3,6 +3,7 @@
 
 use super::batch::{BATCH, Child, Threshold, at};
 use super::gains::{self, Covered, Keyed};
+use super::holes;
 use crate::beam::plan::lists::Row;
 use crate::beam::plan::moves::Entry;
 use crate::beam::state::{MOVE_IDS, State, Value};
@@ -45,6 +46,20 @@ pub fn expand(simd: impl Simd, prices: &Prices, threshold: Threshold, parents: &
     [gains::matching::<0>, gains::matching::<1>][side](prices, threshold.cut, (parents, keyed), entries, list);
     if threshold.most_slips == 0 {
         return;
+    }
+
+    if let Some(hole) = &prices.moves.hole {
+        let is_wild = |keyed: &Keyed| hole.by_key[usize::from(keyed.key)].credit != 0;
+        let (beside, count) = choose(&keyed[..parents.len()], is_wild);
+        gains::cover(prices, (parents, keyed), &beside[..count], covered);
+        holes::end_credits(hole, keyed, &beside[..count], covered);
+        simd.run(
+            #[inline(always)]
+            // SAFETY: as above.
+            || unsafe { list_beside_holes(simd, prices, (parents, keyed), &beside[..count], entries) },
+        );
+        [gains::slipping::<0>, gains::slipping::<1>][side](prices, threshold.cut, covered, entries, list);
+        return holes::leave_empty((hole, &prices.valuation.colours.gains), threshold.cut, (parents, keyed), list);
     }
 
     let least_base = threshold.cut + prices.slip - threshold.margin;
@@ -129,6 +144,28 @@ unsafe fn list_single_slips(
         if !lists.pin_slippers.is_empty() {
             let rows = lists.pin_slippers.get(prices.tallies.key(first, second));
             listed += select_all(simd, rows, parent, tag, out.add(listed));
+        }
+        entries.set_len(listed);
+    }
+}
+
+/// # Safety
+/// `entries` has room for every move of every parent.
+#[inline(always)]
+unsafe fn list_beside_holes(
+    simd: impl Simd,
+    prices: &Prices,
+    (parents, keyed): (&[State], &[Keyed]),
+    beside: &[u8],
+    entries: &mut Vec<Entry>,
+) {
+    let (out, mut listed) = (entries.as_mut_ptr(), 0);
+    // SAFETY: the caller's promise.
+    unsafe {
+        for index in beside.iter().map(|&index| usize::from(index)) {
+            let rows = prices.lists.beside_holes.get(keyed[index].key.into());
+            let tag = (index as u32) << Entry::PARENT_SHIFT | Entry::SLIPS;
+            listed += select_all(simd, rows, &parents[index], tag, out.add(listed));
         }
         entries.set_len(listed);
     }

@@ -33,7 +33,7 @@ pub struct Keyed {
 #[repr(C, align(64))]
 pub struct Covered {
     tally: [u16; TALLIES],
-    base: Sum,
+    pub base: Sum,
     /// The labels of its keys.
     pub wanted: u16,
     outlook: u32,
@@ -42,7 +42,12 @@ pub struct Covered {
 /// # Safety
 /// The lookups are of this tally's plan.
 #[inline(always)]
-unsafe fn plus_gains<const N: usize>(start: Sum, gains: &[i16], tally: &[u16; TALLIES], lookups: &Lookups<N>) -> Sum {
+pub unsafe fn plus_gains<const N: usize>(
+    start: Sum,
+    gains: &[i16],
+    tally: &[u16; TALLIES],
+    lookups: &Lookups<N>,
+) -> Sum {
     // SAFETY: see the top of the file.
     let gain = |side: usize| unsafe {
         *at(gains, at(tally, lookups.slots[side].into()).wrapping_add(lookups.offsets[side]).into())
@@ -144,8 +149,8 @@ pub fn slipping<const SIDE: usize>(
 ) {
     let (gains, moves, outlook) =
         (&prices.valuation.colours.gains[..], &prices.moves.slipping, prices.outlook.as_flattened());
-    // By the bits in which a key differs.
-    let mut costs = [Wrapping(prices.slip as i16); 256];
+    // By the bits in which a key differs. Under the clean goal only a wild key does, which is free.
+    let mut costs = [Wrapping(if prices.moves.hole.is_some() { 0 } else { prices.slip as i16 }); 256];
     (costs[0], costs[usize::from(Slipping::SLIPS_ON_PIN)]) = Default::default();
     keep(entries, cut, children, move |entry| {
         // SAFETY: see the top of the file.
@@ -169,7 +174,7 @@ pub fn slipping<const SIDE: usize>(
 
 /// Appends the entries whose rank reaches the cut; `judge` gives a value, a rank and whether to go by it.
 #[inline(always)]
-fn keep(entries: &[Entry], cut: Value, children: &mut Vec<Child>, judge: impl Fn(Entry) -> (Sum, Sum, bool)) {
+pub fn keep(entries: &[Entry], cut: Value, children: &mut Vec<Child>, judge: impl Fn(Entry) -> (Sum, Sum, bool)) {
     children.reserve(entries.len());
     let (out, cut) = (children.spare_capacity_mut().as_mut_ptr().cast::<Child>(), cut.min(i16::MAX.into()) as i16);
     // SAFETY: there is room for every entry, and all before the end is written.

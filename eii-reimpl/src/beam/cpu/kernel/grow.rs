@@ -3,6 +3,7 @@
 use super::batch::{Child, at, at_mut};
 use super::copy::Copier;
 use super::gains::label;
+use super::holes;
 use crate::beam::state::{FRONT, SLIPS, State};
 use crate::beam::value::prices::Prices;
 
@@ -19,6 +20,9 @@ pub fn grow(simd: impl Copier, prices: &Prices, parents: &[State], children: &[C
                 out.set_len(start + children.len());
             }
             count_slips(prices, parents, &children[matching..], &mut out[start + matching..]);
+            if let Some(hole) = prices.step.moves.hole {
+                holes::count_holes(hole, parents, &children[matching..], &mut out[start + matching..]);
+            }
             prices.update(&mut out[start..]);
         },
     );

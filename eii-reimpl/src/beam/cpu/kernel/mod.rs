@@ -1,5 +1,5 @@
 //! The hot loops: `expand` lists the moves of a batch of parents, `gains` values them, and `grow`
-//! makes the states of those that are kept. Every instruction set gives the same children in the
+//! makes the states of those that are kept. `holes` adds what the clean goal needs. Every instruction set gives the same children in the
 //! same order.
 #![allow(unsafe_code)]
 
@@ -10,6 +10,7 @@ mod copy;
 mod expand;
 mod gains;
 mod grow;
+mod holes;
 
 use std::fmt;
 

@@ -1,7 +1,7 @@
 //! The shaders' text, and the sizes and places that the processor must know of their buffers.
 
 use crate::beam::gpu::layout::{BINS, SAMPLE, SAMPLE_ROOM, SCOUTS, SHOWN_ROOM, STRUCTS, TILE};
-use crate::beam::state::{SLIP_COUNTS, State, TALLIES};
+use crate::beam::state::{MOVE_IDS, SLIP_COUNTS, State, TALLIES};
 use crate::beam::value::lookahead;
 
 /// The groups in one row of a grid.
@@ -33,6 +33,7 @@ pub fn text() -> String {
         ("GRID_ROW", GRID_ROW),
         ("PARTS", PARTS),
         ("TALLIES", TALLIES as u32),
+        ("MOVE_IDS", MOVE_IDS as u32),
         ("SAMPLE", SAMPLE),
         ("SAMPLE_ROOM", SAMPLE_ROOM),
         ("SAMPLE_TILE", SAMPLE_TILE),

@@ -11,6 +11,7 @@ use crate::beam::plan::moves::Moves;
 use crate::beam::plan::steps::Source;
 use crate::beam::plan::tallies::{SideChange, Tallies};
 use crate::beam::state::{MOVE_IDS, SLIPS};
+use crate::beam::value::holes;
 use crate::beam::value::lookahead::Probe;
 use crate::beam::value::prices::Prices;
 
@@ -92,6 +93,8 @@ impl Tables {
             tracked: (0..=u8::MAX).map(|label| tallies.slot(label).into()).max().unwrap_or(0),
             covered: tallies.table(SideChange::Covered).into(),
             open_side: tallies.open_side().into(),
+            hole: moves.hole.map_or(MOVE_IDS as u32, u32::from),
+            credits: halves([0, 1].map(|key| holes::credits(moves.sides)[key] as u16)),
             slip: prices.slip,
             supply_share: lookahead.supply_share,
             gains: self.shared(&valuation.colours.gains),
@@ -113,7 +116,7 @@ impl Tables {
     fn push_moves(&mut self, moves: &Moves, tallies: &Tallies, prices: &Prices) -> u32 {
         let mut by_move = vec![Record::default(); MOVE_IDS];
         let mut matching = Vec::new();
-        for &id in &moves.ids {
+        for &id in moves.ids.iter().chain(&moves.hole) {
             let at = usize::from(id);
             let (lookups, labels) = (moves.slipping_lookups[at], moves.labels[at]);
             let [first, second, third, fourth] = lookups.offsets;
@@ -123,7 +126,7 @@ impl Tables {
                 u32::from_le_bytes(labels),
                 halves([prices.covered_bonus(at) as u16, id]),
             ];
-            if moves.pin_slips[at] == 0 {
+            if moves.pin_slips[at] == 0 && moves.hole != Some(id) {
                 matching.push((tallies.key(labels[0], labels[1]), by_move[at]));
             }
         }
@@ -143,7 +146,7 @@ impl Tables {
 /// and its labels. Two tallies are one number, whose halves borrow from each other and pay back.
 fn changes(moves: &Moves, tallies: &Tallies) -> Vec<Record> {
     let mut records = vec![Record::default(); 4 * MOVE_IDS];
-    for id in moves.ids.iter().map(|&id| usize::from(id)) {
+    for id in moves.ids.iter().chain(&moves.hole).map(|&id| usize::from(id)) {
         let words = records[4 * id..][..4].as_flattened_mut();
         for (slot, change) in moves.slipping_lookups[id].slots.map(usize::from).into_iter().zip(moves.slipping_changes)
         {
@@ -158,13 +161,14 @@ fn changes(moves: &Moves, tallies: &Tallies) -> Vec<Record> {
 }
 
 /// Sets of moves, as a record of the four turns for each word of pieces: those that slip on no pin
-/// beside the keys, those that slip on one, all, and then for each key those that show each label.
+/// beside the keys, those that slip on one, all, and then for each key those that match each label.
 fn masks(moves: &Moves, tallies: &Tallies) -> Vec<Record> {
     let labels = tallies.label_count();
     let mut records = vec![Record::default(); 8 * (3 + 2 * labels)];
     for id in moves.ids.iter().map(|&id| usize::from(id)) {
         let [first, second, ..] = moves.labels[id].map(usize::from);
-        for set in [moves.pin_slips[id].into(), 2, 3 + first, 3 + labels + second] {
+        let wild = tallies.wild.into_iter().flat_map(|wild| [3, 3 + labels].map(|key| key + usize::from(wild)));
+        for set in wild.chain([moves.pin_slips[id].into(), 2, 3 + first, 3 + labels + second]) {
             records[8 * set + id / 128][id % 4] |= 1 << (id / 4 % 32);
         }
     }

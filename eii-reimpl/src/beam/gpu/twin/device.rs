@@ -100,7 +100,7 @@ impl Device for Twin {
         let counts = counts.collect::<Result<_, _>>()?;
         let states = self.layer.states();
         self.shown = if stage.is_last {
-            // Full boards are all equal states, so those that are not merged are the best.
+            // The states of the last layer are all equal, so those that are not merged are the best.
             (0..states.len()).filter(|&place| !self.merged.has(place)).map(|place| states[place]).collect()
         } else {
             let sample = self.sample.iter().map(|&place| states[place]);

@@ -46,9 +46,9 @@ fn claim_of(table: &MergeTable, state: &State) -> (u32, u32) {
         let bits = number.wrapping_mul(0x9e37_79b1);
         bits ^ bits >> 15
     };
-    let unused: [u32; 8] = bytemuck::cast(state.unused);
+    let unused = bytemuck::cast::<_, [u32; 8]>(state.unused).map(|word| word & table.unused);
     // A table starts with the mask of the open sides.
-    let (front, open): ([u32; 6], [u32; 8]) = (bytemuck::cast(state.front), bytemuck::cast(*table));
+    let (front, open): ([u32; 6], [u32; 12]) = (bytemuck::cast(state.front), bytemuck::cast(*table));
     let open_sides = |word: usize| front.get(word).map_or(0, |sides| sides & open[word]);
     let hash: [u32; 4] = std::array::from_fn(|lane| {
         let parts = [unused[lane], unused[lane + 4], open_sides(lane)];

@@ -69,6 +69,9 @@ impl<'a> Parent<'a> {
             value += gains(prices, &state, &covering) - i32::from(valuation.weights.open[usize::from(slot)]);
             state.tally[usize::from(slot)] -= tallies.open_side();
         }
+        if let Some(hole) = &prices.moves.hole {
+            value -= i32::from(hole.by_key[tallies.key(wanted[0], wanted[1])].credit);
+        }
         Parent { prices, state: State { value: value as i16, ..state }, wanted, slipped }
     }
 
@@ -77,12 +80,20 @@ impl<'a> Parent<'a> {
         scrambled(scrambled(u32::from(self.state.hash) << 16 | u32::from(id)).wrapping_add(turn))
     }
 
+    pub fn may_leave_hole(&self) -> bool {
+        self.prices.step.moves.hole.is_some()
+    }
+
     fn slips_of(&self, id: usize) -> u32 {
         let moves = &self.prices.step.moves;
+        if let Some(hole) = moves.hole {
+            return u32::from(id == usize::from(hole));
+        }
         (0..moves.neighbours).map(|side| u32::from(moves.labels[id][side] != self.wanted[side])).sum()
     }
 
-    /// Offers the matching moves and, if it `may_slip`, those others that are not futile.
+    /// Offers the matching moves and, if it `may_slip`, those others that are not futile. Under the clean
+    /// goal the only other is the hole.
     #[inline]
     pub fn offer_moves(&self, futility: &Futility, may_slip: bool, mut take: impl FnMut(Move)) {
         let (moves, [first, second, ..]) = (&*self.prices.step.moves, self.wanted);
@@ -94,6 +105,13 @@ impl<'a> Parent<'a> {
             }
         };
         offer(lists.matching.get(key), 0);
+        if let Some(hole) = moves.hole {
+            offer(lists.beside_holes.get(key), 0);
+            if futility.most_slips > 0 {
+                take(self.judge(futility, hole.into()));
+            }
+            return;
+        }
         if !may_slip || futility.most_slips == 0 || self.best_bin(futility, 1) < futility.cut {
             return;
         }
@@ -137,7 +155,9 @@ impl<'a> Parent<'a> {
         child.tally[SLIPS] += self.slips_of(at) as u16;
         child.path.copy_within(..STAGE - 1, 1);
         child.path[0] = id;
-        child.unused.toggle(at / 4);
+        if step.moves.hole != Some(id) {
+            child.unused.toggle(at / 4);
+        }
         for (slot, &label) in step.open_slots.into_iter().zip(&step.moves.labels[at][2..]) {
             child.front[usize::from(slot)] = label;
         }

@@ -39,6 +39,10 @@ impl Futility {
         if !has_children {
             return Futility { most_slips: 4, margin: NO_FUTILITY, cut: 0 };
         }
+        // Every hole is valued, as that takes no more than judging its prospects would.
+        if sample.iter().any(Parent::may_leave_hole) {
+            return Futility { most_slips: step.most_slips, margin: NO_FUTILITY, cut: 0 };
+        }
         let mean = sum / count.max(1);
         let deviation = (squares / count.max(1) - mean * mean).max(0).isqrt();
         let margin = GAIN_STEP * (256 * mean + step.margin_deviations * deviation) / 256;

@@ -36,10 +36,10 @@ fn grow(parent: u32, id: u32, judged_value: i32, child: u32) {
     let tallies = array(
         tile_part(parent, 0u) + records[change],
         tile_part(parent, 1u) + records[change + 1],
-        tile_part(parent, 2u) + records[change + 2] + vec4(0, 0, 0, slips_of(parent, shown) << 16),
+        tile_part(parent, 2u) + records[change + 2] + vec4(0, 0, 0, slips_of(parent, id, shown) << 16),
     );
     let path = tile_part(parent, PATH);
-    let piece = vec4(1u << (id / 4 % 32));
+    let piece = vec4(u32(id != step.hole) << (id / 4 % 32));
     let unused = array(
         tile_part(parent, UNUSED) ^ select(vec4(0u), piece, LANES == vec4(id / 128)),
         tile_part(parent, UNUSED + 1) ^ select(vec4(0u), piece, LANES + 4 == vec4(id / 128)),

@@ -59,7 +59,7 @@ fn show_scouts(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-// Full boards are all equal states, so those that are not merged are the best.
+// The states of the last layer are all equal, so those that are not merged are the best.
 @compute @workgroup_size(TILE)
 fn show_best(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let state = group_number(group) * TILE + thread;

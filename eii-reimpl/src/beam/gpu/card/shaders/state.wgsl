@@ -48,8 +48,8 @@ const MERIT_BITS = 22u;
 // The place in the table that a state shares with its equals, and its claim to it: a fingerprint,
 // how few its slips are, and its hash to break ties.
 fn claim_of(table: MergeTable, unused: array<vec4<u32>, 2>, front: vec4<u32>, last: vec4<u32>, slips: u32) -> vec2<u32> {
-    var hash = stirred(stirred(unused[0]));
-    hash = stirred(stirred(hash + unused[1]));
+    var hash = stirred(stirred(unused[0] & vec4(table.unused)));
+    hash = stirred(stirred(hash + (unused[1] & vec4(table.unused))));
     hash = stirred(stirred(hash + (front & table.open_low)));
     hash = stirred(hash + vec4(last.xy & table.open_high, 0, 0));
     let place = scrambled(dot(hash, vec4(0x2545f491u, 0x68e31da5u, 0x1b56c4e9u, 0x7feb352du))) & table.mask;

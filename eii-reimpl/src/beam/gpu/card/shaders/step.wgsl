@@ -57,7 +57,7 @@ fn offer(purpose: u32, threshold: Threshold, parent: u32, record: vec4<u32>) {
 }
 
 // Offers the moves of the parents that take part. A thread offers the matching moves of its own.
-// Few parents look for slips and those have many, so eight threads share each of them.
+// Few parents look for slips or lie beside a hole, and those have many moves, so eight threads share each of them.
 fn offer_moves(purpose: u32, threshold: Threshold, thread: u32, takes_part: bool, matching: vec2<u32>) {
     if thread == 0 {
         atomicStore(&slipper_count, 0u);
@@ -73,7 +73,14 @@ fn offer_moves(purpose: u32, threshold: Threshold, thread: u32, takes_part: bool
             }
         }
         let is_asked = purpose != SCOUTING || hash_of(thread) < threshold.scout_chance;
-        if threshold.most_slips > 0 && is_asked && best_bin(threshold, thread, 1u) >= threshold.cut {
+        var has_more = threshold.most_slips > 0 && is_asked && best_bin(threshold, thread, 1u) >= threshold.cut;
+        if may_leave_hole() {
+            has_more = is_wild(byte(keyed[thread].wanted, 0u)) || is_wild(byte(keyed[thread].wanted, 1u));
+            if threshold.most_slips > 0 {
+                offer(purpose, threshold, thread, records[step.moves + step.hole]);
+            }
+        }
+        if has_more {
             slippers[atomicAdd(&slipper_count, 1u)] = thread;
         }
     }
@@ -133,6 +140,9 @@ fn scouted_threshold() -> Threshold {
     let deviation = square_root(atomicLoad(&control.gains[2]) / count - mean * mean);
     threshold.most_slips = step.most_slips;
     threshold.margin = GAIN_STEP * (256 * mean + step.margin_deviations * deviation) / 256;
+    if may_leave_hole() {
+        threshold.margin = NO_FUTILITY;
+    }
     return threshold;
 }
 

@@ -48,6 +48,14 @@ fn gain(parent: u32, slot: u32, offset: u32) -> i32 {
     return short(step.gains, (half(tile_word(parent, slot / 2), slot) + offset) & 0xffff);
 }
 
+fn may_leave_hole() -> bool {
+    return step.hole < MOVE_IDS;
+}
+
+fn is_wild(label: u32) -> bool {
+    return may_leave_hole() && label == step.labels - 1;
+}
+
 // Takes an open side off its tally, and returns what that is worth.
 fn cover(parent: u32, label: u32) -> i32 {
     let slot = slot_of(label);
@@ -84,13 +92,17 @@ fn open(parent: u32, state: u32) -> vec2<u32> {
     value += cover(parent, wanted.y);
     value += cover(parent, wanted.z);
     value += cover(parent, wanted.w);
+    value -= select(0, low(step.credits), is_wild(wanted.x)) + select(0, low(step.credits >> 16), is_wild(wanted.y));
     tile[(4 * LAST + 3) * STRIDE + parent] = (last.w & 0xffff0000u) | (bitcast<u32>(value) & 0xffff);
     keyed[parent] = Keyed(dot(wanted, vec4(1u, 0x100u, 0x10000u, 0x1000000u)), met - step.slip);
     return key.zw;
 }
 
-// No label has its top bit set, so adding 127 carries into it just where two differ.
-fn slips_of(parent: u32, shown: u32) -> u32 {
+fn slips_of(parent: u32, id: u32, shown: u32) -> u32 {
+    if may_leave_hole() {
+        return u32(id == step.hole);
+    }
+    // No label has its top bit set, so adding 127 carries into it just where two differ.
     return countOneBits((((shown ^ keyed[parent].wanted) & step.neighbours) + 0x7f7f7f7fu) & 0x80808080u);
 }
 
@@ -109,7 +121,7 @@ fn judge(parent: u32, record: vec4<u32>) -> Judged {
         slot_of(byte(record.z, 2u)),
         slot_of(byte(record.z, 3u)),
     );
-    let slips = slips_of(parent, record.z);
+    let slips = slips_of(parent, record.w >> 16, record.z);
     let value = low(tile_word(parent, 4 * LAST + 3)) + low(record.w) - step.slip * i32(slips)
         + gain(parent, slots.x, record.x) + gain(parent, slots.y, record.x >> 16)
         + gain(parent, slots.z, record.y) + gain(parent, slots.w, record.y >> 16);
@@ -118,6 +130,7 @@ fn judge(parent: u32, record: vec4<u32>) -> Judged {
 }
 
 // By turn, the unused pieces among those of one word whose move slips once, or `several` times too.
+// Under the clean goal, those that match beside a hole.
 fn slipping_moves(parent: u32, word: u32, several: bool) -> vec4<u32> {
     let wanted = keyed[parent].wanted;
     let masks = step.masks + word;
@@ -125,6 +138,9 @@ fn slipping_moves(parent: u32, word: u32, several: bool) -> vec4<u32> {
     let second = records[masks + 8 * (3 + step.labels + byte(wanted, 1u))];
     let keeps_pins = records[masks];
     let unused = vec4(tile_word(parent, 4 * UNUSED + word));
+    if may_leave_hole() {
+        return unused & first & second & keeps_pins;
+    }
     if several {
         return unused & records[masks + 16] & ~(first & second & keeps_pins);
     }
