@@ -6,7 +6,7 @@
 use crate::rarity::{Chance, FEWEST_UNITS, Scale, Tallies, UnitCount};
 
 /// Finds for equal work are most when this share of the units reach the aim.
-const BEST_CHANCE: f64 = 0.4;
+const BEST_CHANCE: f64 = 0.3;
 
 /// The odds grow as this power of the width.
 const POWER: f64 = 1.5;
@@ -51,7 +51,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_width_settles_where_two_units_in_five_reach_the_aim() {
+    fn the_width_settles_where_three_units_in_ten_reach_the_aim() {
         for first in [1000, 4_000_000] {
             let mut steering = Steering::new(464, Scale::of(Goal::Score, Size::new(16, 16).unwrap()));
             let mut width = first;
@@ -63,7 +63,7 @@ mod tests {
                 steering.note(&UnitCount { width, best, last_layer, ..UnitCount::default() });
                 width = steering.width.min(12 * width);
             }
-            assert!((70_000..140_000).contains(&width), "{width} from {first}");
+            assert!((50_000..110_000).contains(&width), "{width} from {first}");
         }
     }
 }
