@@ -46,13 +46,15 @@ impl Stored {
         Stored(scratch)
     }
 
-    /// Runs a command that must succeed with no warning, and gives its JSON and its standard error.
+    /// Runs a command that must succeed with no needless warning, and gives its JSON and its standard error.
     #[track_caller]
     fn eii(&self, line: &str) -> (Value, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_eii"));
         let ran = command.current_dir(&self.0).args(line.split(' ')).arg("--json").output().unwrap();
         let log = String::from_utf8(ran.stderr).unwrap();
-        assert!(ran.status.success() && !log.contains("warning"), "eii {line}: {log}");
+        // The hash of a user's settings covers the defaults under them, which have changed.
+        let expected = usize::from(line.contains("--out own-settings") || line.contains("--out own-lessons"));
+        assert!(ran.status.success() && log.matches("warning").count() == expected, "eii {line}: {log}");
         (serde_json::from_slice(&ran.stdout).unwrap(), log)
     }
 

@@ -1,47 +1,34 @@
 //! The boards in `golden/boards` are what their names say.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use eii_constants::Constants;
 use eii_format::formats::eii;
 use eii_format::official::{self, Clues};
-use eii_format::{Puzzle, verify};
-use eii_reimpl::beam::Beam;
-
-fn files_in(folder: &str) -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../golden").join(folder);
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
-}
-
-/// Of the shipped beam, and of the beam under each kept constant file.
-fn fingerprints(puzzle: &Puzzle) -> Vec<String> {
-    let read = |file| Constants::from_toml(&fs::read_to_string(file).unwrap()).unwrap();
-    let fingerprint = |file| {
-        let Constants { beam, beam_lessons, .. } = eii_constants::shipped(puzzle).constants.with(file);
-        Beam::new(puzzle, beam.unwrap_or_default(), beam_lessons.unwrap().lesson, None).unwrap().fingerprint()
-    };
-    files_in("constants").into_iter().map(read).chain([Constants::default()]).map(fingerprint).collect()
-}
+use eii_format::{clean_score, verify};
 
 #[test]
 fn each_best_board_has_the_score_and_clues_of_its_file_and_says_how_to_reproduce_it() {
-    let files = files_in("boards");
+    let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("../golden");
+    let readme = fs::read_to_string(golden.join("README.md")).unwrap();
+    let files: Vec<_> = fs::read_dir(golden.join("boards")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(files.len() >= 2);
     for file in files {
-        let (clues, score) = file.file_stem().unwrap().to_str().unwrap().rsplit_once('-').unwrap();
-        let puzzle = official::puzzle(if clues == "five-clues" { Clues::Five } else { Clues::One });
-        let fingerprints = fingerprints(&puzzle);
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        let (kind, merit) = name.rsplit_once('-').unwrap();
+        let puzzle = official::puzzle(if kind.starts_with("five-clues") { Clues::Five } else { Clues::One });
         let text = fs::read_to_string(&file).unwrap();
         let records: Vec<_> = eii::read(&text).unwrap().map(Result::unwrap).collect();
-        assert!(!records.is_empty(), "{file:?}");
+        assert!(!records.is_empty() && readme.contains(name), "{name}");
         for record in records {
-            let verdict = verify(&puzzle, record.board.board());
-            assert!(verdict.valid() && verdict.keeps_pins() && verdict.placed == 256, "{file:?}");
-            assert_eq!(verdict.score.to_string(), score);
-            assert!(["seed", "unit", "width"].iter().all(|key| record.origin.get(key).is_some()));
-            let (_, hash) = record.origin.get("constants").unwrap().split_once(' ').unwrap();
-            assert!(fingerprints.iter().any(|known| known.starts_with(hash)), "{file:?} has lost its constants");
+            let (board, merit) = (record.board.board(), merit.parse::<usize>().unwrap());
+            let verdict = verify(&puzzle, board);
+            assert!(verdict.valid() && verdict.keeps_pins(), "{name}");
+            match kind.ends_with("clean") {
+                true => assert_eq!((verdict.placed, clean_score(board)), (merit, merit), "{name}"),
+                false => assert_eq!((verdict.placed, verdict.score as usize), (256, merit), "{name}"),
+            }
+            assert!(["seed", "unit", "width"].iter().all(|key| record.origin.get(key).is_some()), "{name}");
         }
     }
 }

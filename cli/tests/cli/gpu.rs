@@ -50,6 +50,7 @@ fn the_processor_finds_the_recorded_board_and_so_does_any_card() {
         }
         assert!(refusal.contains("no GPU is \"absent\"; there is 1: "), "{refusal}");
         assert_eq!(finds(""), recorded);
+        assert_eq!(finds("--goal clean"), finds("--goal clean --gpu none"));
     }
 }
 

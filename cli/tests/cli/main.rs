@@ -2,7 +2,9 @@
 
 mod beam_tools;
 mod best_boards;
+mod clean;
 mod files;
+mod forecast;
 mod gpu;
 mod hunt;
 mod legacy;

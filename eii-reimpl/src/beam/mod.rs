@@ -5,6 +5,8 @@
 //! `pass` over those steps is made by `cpu` or by `gpu`. `train` learns from passes, and `improve`
 //! chooses the part of a board to regrow.
 
+#[cfg(test)]
+mod clean_tests;
 mod cpu;
 mod engine;
 mod gpu;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use eii_constants::{BeamSettings, Curve, Lesson};
 use eii_format::generate::planted;
 use eii_format::official::{self, Clues};
-use eii_format::{Board, Pin, Puzzle, Size, VerifiedBoard, verify};
+use eii_format::{Board, Pin, Puzzle, Size, VerifiedBoard, cleaned, verify};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -15,12 +15,12 @@ use super::state::{MoveId, SLIPS, State};
 use super::value::lesson::{EPOCHS, lesson_of};
 use super::value::noise::Noise;
 use super::*;
-use crate::search::{Collector, Failure, Method, Unit};
+use crate::search::{Collector, Failure, Goal, Method, Unit};
 
 pub const SHAPES: [(usize, usize); 10] =
     [(16, 16), (2, 128), (128, 2), (1, 40), (5, 9), (12, 7), (3, 85), (15, 17), (6, 6), (21, 12)];
 
-fn run(beam: &Beam, width: usize) -> Collector {
+pub fn run(beam: &Beam, width: usize) -> Collector {
     let mut found = Collector::default();
     beam.engine().run(&Unit { seed: 7, index: 3, width, nodes: 0 }, &mut found).unwrap();
     found
@@ -127,17 +127,28 @@ pub fn assert_states_are_those_of_their_boards(pass: Pass, states: &[(State, Vec
     assert_eq!(offsets.len(), 1, "after {} steps of {:?}", states[0].1.len(), plan.puzzle);
 }
 
-/// The shipped beams, and untaught ones on every shape with pins anywhere.
+pub fn clean_beam(puzzle: &Puzzle, settings: BeamSettings) -> Beam {
+    let lessons = eii_constants::shipped_for_clean(puzzle).constants.beam_lessons.unwrap_or_default().lesson;
+    Beam::for_goal(Goal::Placed, puzzle, settings, lessons, None).unwrap()
+}
+
+pub fn without_clashing_pins(puzzle: &Puzzle) -> Puzzle {
+    let clean = cleaned(&puzzle.pinned_board(), &[]);
+    puzzle.with_pins(puzzle.pins().iter().copied().filter(|pin| clean.cells()[pin.cell].is_some())).unwrap()
+}
+
+/// For both goals, the shipped beams, and untaught ones on every shape with pins anywhere.
 pub fn sample_beams() -> Vec<Beam> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     let shaped = SHAPES.into_iter().enumerate().map(|(nth, (width, height))| {
         random_puzzle(&mut rng, Size::new(width, height).unwrap(), [2, 20, 55][nth % 3], 40)
     });
-    let beam = |puzzle: Puzzle| {
+    let beams = |puzzle: Puzzle| {
         let lessons = eii_constants::shipped(&puzzle).constants.beam_lessons.unwrap_or_default().lesson;
-        Beam::new(&puzzle, BeamSettings::default(), lessons, None).unwrap()
+        let beam = Beam::new(&puzzle, BeamSettings::default(), lessons, None).unwrap();
+        [beam, clean_beam(&without_clashing_pins(&puzzle), BeamSettings::clean())]
     };
-    [Clues::Five, Clues::One].map(official::puzzle).into_iter().chain(shaped).map(beam).collect()
+    [Clues::Five, Clues::One].map(official::puzzle).into_iter().chain(shaped).flat_map(beams).collect()
 }
 
 pub fn no_noise() -> Noise {

@@ -59,11 +59,11 @@ impl Extrapolation {
     pub fn new(goal: Goal, size: Size, ladder: &Ladder, work: &Ledger) -> Option<Extrapolation> {
         let scale = Scale::of(goal, size);
         let best = *ladder.keys().next_back().filter(|&&best| best < scale.best)?;
-        let Some((aim, tally)) = work.main_tally(goal) else {
+        let Some(tally) = work.main_tally(goal) else {
             // A backtracker that is judged by pieces saves too few boards to forecast from.
             return Extrapolation::of_ladder(ladder, best, work.core_seconds(), scale).filter(|_| goal == Goal::Score);
         };
-        let score = aim.filter(|aim| (1..=scale.best).contains(aim)).unwrap_or(best + 1);
+        let score = work.aim(goal).filter(|aim| (1..=scale.best).contains(aim)).unwrap_or(best + 1);
         let forecast = Extrapolation::of(score, &tally, tally.core_seconds(), scale)?;
         Some(Extrapolation { width: Some(tally.width()), ..forecast })
     }

@@ -15,8 +15,8 @@ use super::tuning::{Tuned, Tuning};
 use super::{last_layers, learning};
 use crate::machine;
 
-/// A run of up to ten minutes allows its beams this much, so that the default run stays under 2 GiB.
-const MODEST_MEMORY: u64 = 3 << 29;
+/// A run of up to ten minutes allows each busy core this much, and counts at least two of them.
+const MODEST_MEMORY: u64 = 3 << 28;
 pub const MODEST_TIME: Duration = Duration::from_secs(600);
 
 pub fn prepare(puzzle: &Puzzle, options: &Options) -> Result<Prepared> {
@@ -54,11 +54,12 @@ impl Search for Beam {
 
     /// If the memory cannot hold a set width on every thread, fewer threads run.
     fn fit_to_memory(&self, demand: &Demand) -> Result<(usize, usize)> {
-        let free = machine::free_memory();
+        let (free, modest) =
+            (machine::free_memory(), MODEST_MEMORY * demand.threads.min(machine::cores()).max(2) as u64);
         let memory = match (demand.memory, demand.width) {
             (Some(memory), _) => memory.min(free),
             (None, Some(_)) => free,
-            (None, None) if demand.time.is_some_and(|time| time <= MODEST_TIME) => MODEST_MEMORY.min(free / 2),
+            (None, None) if demand.time.is_some_and(|time| time <= MODEST_TIME) => modest.min(free / 2),
             (None, None) => free / 2,
         };
         let width = demand.width.unwrap_or(1);

@@ -27,11 +27,14 @@ struct GpuBeam {
     /// The name of the card, once it is open.
     card: Option<String>,
     most_width: usize,
+    has_own_memory: bool,
 }
 
 pub fn prepare(puzzle: &Puzzle, options: &Options) -> Result<Prepared> {
     let (wanted, card) = (options.gpu.clone(), options.gpu.clone());
-    beam::prepare_as(puzzle, options, |beam| Box::new(GpuBeam { beam, wanted, card, most_width: MOST_GPU_WIDTH }))
+    beam::prepare_as(puzzle, options, |beam| {
+        Box::new(GpuBeam { beam, wanted, card, most_width: MOST_GPU_WIDTH, has_own_memory: false })
+    })
 }
 
 impl GpuBeam {
@@ -45,6 +48,7 @@ impl GpuBeam {
             warn(&format!("{} is only an emulated GPU; {WITHOUT_CARD}, far faster", gpu.name()));
         }
         (self.card, self.most_width) = (Some(gpu.name().to_owned()), gpu.most_width());
+        self.has_own_memory = gpu.is_discrete();
         self.beam.passes = Passes::OnGpu(Box::new(gpu));
         Ok(())
     }
@@ -77,10 +81,10 @@ impl Search for GpuBeam {
         Ok(self.card.clone())
     }
 
-    /// On a card, a set width is tried whatever memory it takes, unless the user has set a limit.
+    /// On a card with its own memory, a set width is tried whatever memory it takes, unless the user has set a limit.
     fn fit_to_memory(&self, &Demand { threads, width, memory, time }: &Demand) -> Result<(usize, usize)> {
         let (most, card) = (self.most_width as u64, self.card.as_deref().unwrap_or_default());
-        let free = (card == NO_CARD).then(machine::free_memory);
+        let free = (!self.has_own_memory).then(machine::free_memory);
         let bytes_per_width = threads as u64 * GPU_BYTES_PER_WIDTH;
         if let Some(width) = width {
             ensure!(width <= most, "a width of {width} is past the limit of {most} for gpu {card}");

@@ -21,6 +21,9 @@ use crate::sinks::{continue_if, run_counted};
 const UNITS: u64 = 40;
 const MOST_UNITS: u64 = 10_000;
 
+/// Without a target or a time, a forecast always gives a ladder, even if that takes more than its nodes.
+const LEAST_UNITS_OF_A_LADDER: u64 = 8;
+
 /// Under a time limit the speed is found by units that start this narrow and widen by this factor.
 const PILOT_WIDTH: u64 = 1000;
 const PILOT_RAMP: u64 = 4;
@@ -95,22 +98,24 @@ impl Run<'_> {
 
     /// The units that the budget holds. Unless the time ends the run, they do not depend on the threads.
     fn units(&self, width: u64) -> Result<Vec<Finished>> {
-        let (budget, spent) = (self.measuring.nodes, AtomicU64::new(0));
+        let &Measuring { nodes: budget, time, target, .. } = self.measuring;
+        let least = if target.is_none() && time.is_none() { LEAST_UNITS_OF_A_LADDER } else { 0 };
+        let spent = AtomicU64::new(0);
         let finished = Mutex::new(BTreeMap::new());
         let job = |engine: &mut Box<dyn Engine + '_>, index| {
             let Some(unit) = self.unit(&mut **engine, index, width)? else { return Ok(false) };
             let nodes = spent.fetch_add(unit.0.nodes, Relaxed) + unit.0.nodes;
             finished.lock().expect("no thread panics").insert(index, unit);
-            Ok(nodes < budget)
+            Ok(nodes < budget || index < least)
         };
-        let planned = (budget / width / self.nodes_per_width).min(MOST_UNITS);
+        let planned = (budget / width / self.nodes_per_width).clamp(least, MOST_UNITS);
         self.meter.run_units(planned, || self.search.method().engine(), job)?;
-        let mut nodes = 0;
-        let was_due = |(count, _): &Finished| {
+        let (finished, mut nodes) = (finished.into_inner().expect("no thread panics"), 0);
+        let was_due = |(index, (count, _)): &(u64, Finished)| {
             nodes += count.nodes;
-            nodes - count.nodes < budget
+            nodes - count.nodes < budget || *index < least
         };
-        Ok(finished.into_inner().expect("no thread panics").into_values().take_while(was_due).collect())
+        Ok(finished.into_iter().take_while(was_due).map(|(_, unit)| unit).collect())
     }
 }
 

@@ -9,7 +9,7 @@ const LEAST_CORE_SECONDS: f64 = 1.0;
 pub struct Outlook {
     aim: Option<u32>,
     scale: Scale,
-    /// The units of this run, and those of the folder that had the same method and aim.
+    /// The units of this run, and those of the folder that had the same method and goal.
     tallies: Tallies,
     /// The score that the prospect is up to date for.
     forecast_for: Option<u32>,

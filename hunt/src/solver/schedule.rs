@@ -89,8 +89,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// The flags that decide what the units are, but for the aim. Runs that agree on these and on the seed
-    /// continue one another.
+    /// The flags that decide what the units are. Runs that agree on these and on the seed continue one another.
     pub fn plan(&self) -> String {
         let fixed = match self.sizing {
             Sizing::Width { fixed, .. } => fixed,

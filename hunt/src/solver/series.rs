@@ -13,10 +13,8 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn find(folder: &RunFolder, solver: &Solver, unaimed: &str, aim: Option<u32>) -> Result<Series> {
-        let plan = Stint::plan_with(unaimed, aim);
-        // A stint from before there were aims has no counts, and goes on whatever the target.
-        let has_plan = |stint: &Stint| stint.plan == plan || (stint.counts.is_none() && stint.plan == unaimed);
+    pub fn find(folder: &RunFolder, solver: &Solver, plan: &str, aim: Option<u32>) -> Result<Series> {
+        let has_plan = |stint: &Stint| stint.plan == plan;
         let (hunt, home) = (&folder.ledger.hunt, folder.home());
         let stints = || folder.ledger.stints.iter().filter(|(_, stint)| stint.is_of(hunt));
         // The seed of a stint that was merged in, or that had other flags, would repeat its units.
@@ -28,7 +26,7 @@ impl Series {
         let furthest = same_series().map(|(_, stint)| stint).max_by_key(|stint| (stint.units, &stint.updated));
         // Two copies of a folder must not write their work under one name, or a merge would lose one's.
         let own = same_series().find(|(_, stint)| stint.home == home);
-        let mut earlier = Stint {
+        let earlier = Stint {
             finder: solver.finder.clone().or_else(|| furthest.filter(|stint| stint.home.is_some())?.finder.clone()),
             method: hunt.method.clone(),
             goal: hunt.goal,
@@ -36,10 +34,10 @@ impl Series {
             exhausted: same_series().any(|(_, stint)| stint.exhausted),
             home: home.clone(),
             seed,
-            plan: plan.clone(),
+            plan: plan.to_owned(),
+            aim,
             ..own.map(|(_, stint)| stint.clone()).unwrap_or_default()
         };
-        earlier.counts.get_or_insert_default();
         let name = own.map_or_else(store::random_name, |(name, _)| Ok(name.clone()))?;
         Ok(Series { name, earlier, has_moved: own.is_none() && furthest.is_some() })
     }

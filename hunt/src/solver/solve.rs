@@ -66,7 +66,7 @@ impl Solver {
 
         let start = Start { seed, threads, gpu, notes: prepared.notes, units_done, has_moved: series.has_moved };
         on_event(Event::Started(&start));
-        let outlook = Outlook::new(aim, scale, folder.ledger.tallies(aim));
+        let outlook = Outlook::new(aim, scale, folder.ledger.tallies());
         // A backtracker that leaves cells empty passes far too many boards near its best.
         let (is_clean, keep) = (self.options.is_clean(), self.options.keep);
         let fills_ladder = goal == Goal::Score || prepared.objective == Objective::Clean;

@@ -25,9 +25,6 @@ const MOST_CORE_SECONDS: f64 = 1e12;
 const SHIPPED: &str = "shipped";
 const CUSTOM: &str = "custom";
 
-/// How a plan names the aim, which is its last flag.
-const AIM: &str = "--aim ";
-
 /// What must stay the same for a run to go on in a folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hunt {
@@ -108,6 +105,9 @@ pub struct Stint {
     pub seed: u64,
     /// The flags that decide what the units are, but for the seed.
     pub(crate) plan: String,
+    /// The aim of its latest run. An aim only chooses widths, so it may change within a series.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) aim: Option<u32>,
     /// The units of the series that need not be run again.
     pub(crate) units: u64,
     /// Whether a unit went through all that the method allows.
@@ -128,18 +128,9 @@ pub struct Stint {
 }
 
 impl Stint {
-    /// The plan of these flags and this aim.
-    pub(crate) fn plan_with(flags: &str, aim: Option<u32>) -> String {
-        aim.map_or(flags.to_owned(), |aim| format!("{flags} {AIM}{aim}").trim_start().to_owned())
-    }
-
     /// Whether it has that hunt's method and goal. One that was merged in may not.
     pub(crate) fn is_of(&self, hunt: &Hunt) -> bool {
         self.method == hunt.method && self.goal == hunt.goal
-    }
-
-    fn aim(&self) -> Option<u32> {
-        self.plan.split_once(AIM)?.1.parse().ok()
     }
 
     /// Work cannot be verified as a board can; this only rules out figures that no run writes.
@@ -199,23 +190,26 @@ impl Ledger {
         }
     }
 
-    /// The counts of all stints that have the method and goal of the hunt, and this aim.
-    pub(crate) fn tallies(&self, aim: Option<u32>) -> Tallies {
+    /// The counts of all stints that have the method and the goal of the hunt.
+    pub(crate) fn tallies(&self) -> Tallies {
         let mut pooled = Tallies::default();
-        let alike = self.stints.values().filter(|stint| stint.is_of(&self.hunt) && stint.aim() == aim);
+        let alike = self.stints.values().filter(|stint| stint.is_of(&self.hunt));
         alike.flat_map(|stint| &stint.counts).for_each(|counts| pooled.absorb(counts));
         pooled
     }
 
-    /// The like units that did most of the work for this goal, with their aim.
-    pub(crate) fn main_tally(&self, goal: Goal) -> Option<(Option<u32>, Tally)> {
-        let mut kinds: BTreeMap<_, Tallies> = BTreeMap::new();
-        let stints = self.stints.values().filter(|stint| stint.goal.goal() == goal);
-        for (stint, counts) in stints.filter_map(|stint| Some((stint, stint.counts.as_ref()?))) {
-            kinds.entry((&stint.method, stint.aim())).or_default().absorb(counts);
+    /// The units of one method and like width that did most of the work for this goal.
+    pub(crate) fn main_tally(&self, goal: Goal) -> Option<Tally> {
+        let mut by_method: BTreeMap<_, Tallies> = BTreeMap::new();
+        for stint in self.stints.values().filter(|stint| stint.goal.goal() == goal) {
+            stint.counts.iter().for_each(|counts| by_method.entry(&stint.method).or_default().absorb(counts));
         }
-        let mains = kinds.into_iter().filter_map(|((_, aim), tallies)| Some((aim, tallies.main()?)));
-        mains.max_by_key(|(_, tally)| tally.nodes)
+        by_method.values().filter_map(Tallies::main).max_by_key(|tally| tally.nodes)
+    }
+
+    /// The aim of the latest run for this goal.
+    pub(crate) fn aim(&self, goal: Goal) -> Option<u32> {
+        self.stints.values().filter(|stint| stint.goal.goal() == goal).max_by_key(|stint| &stint.updated)?.aim
     }
 
     /// The nodes of all stints.

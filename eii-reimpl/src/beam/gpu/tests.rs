@@ -134,9 +134,13 @@ fn a_card_makes_the_layers_of_its_twin() {
     assert_values_are_plain(|| Card::new(&gpu));
     let (official, mut rng) = (official::puzzle(Clues::Five), Xoshiro256PlusPlus::seed_from_u64(6));
     let mut beams = vec![(taught(&official, BeamSettings::default()), 12_000), (with_absurd_lessons(&official), 1)];
+    beams.push((clean_beam(&official, BeamSettings::clean()), 6000));
     for (nth, (width, height)) in SHAPES.into_iter().enumerate() {
         let puzzle = random_puzzle(&mut rng, Size::new(width, height).unwrap(), [2, 20, 55][nth % 3], 40);
         beams.push((Beam::new(&puzzle, BeamSettings::default(), vec![], None).unwrap(), 1));
+        if nth % 3 == 2 {
+            beams.push((clean_beam(&without_clashing_pins(&puzzle), BeamSettings::clean()), 1));
+        }
     }
     for (beam, width) in beams {
         let noise = Noise::draw(&mut rng, 0.1, 20);

@@ -1,3 +1,3 @@
-//! What can be drawn from the beam's own passes: better lessons.
+//! Learning better lessons from the beam's own passes.
 
 pub mod learn;

@@ -101,6 +101,11 @@ impl Gpu {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
+    /// Whether the card has memory of its own, and does not take the machine's.
+    pub fn is_discrete(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::DiscreteGpu
+    }
+
     /// The widest beam whose layers the driver can address.
     pub fn most_width(&self) -> usize {
         let limits = self.device.limits();
