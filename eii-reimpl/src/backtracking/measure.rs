@@ -8,8 +8,8 @@ use super::verhaard::markov::{Chain, Measurement, Transitions};
 use super::{Backtracker, BreakBudget, Breaks, Choices, Implementation, PlanError, Propagator, kernel};
 use crate::search::{Sink, Unit};
 
-/// A stand-in opens one more break every so many depths, from the middle of the method's own schedule.
-const EXTRA_BREAK_EVERY: usize = 3;
+/// A stand-in opens one more break every so many depths, from the last of the method's own.
+const EXTRA_BREAK_EVERY: usize = 1;
 
 impl Backtracker {
     /// An error unless the Markov chain can describe this method.
@@ -32,10 +32,11 @@ impl Backtracker {
             return Ok(None);
         }
         let mut opens = plan.budget.opens.clone();
-        opens.extend((opens[opens.len() / 2]..plan.size().cells()).step_by(EXTRA_BREAK_EVERY));
+        opens.extend((opens[opens.len() - 1]..plan.size().cells()).step_by(EXTRA_BREAK_EVERY));
         opens.sort_unstable();
-        let choices =
-            Choices { breaks: Breaks::Budget(BreakBudget { opens, ..plan.budget.clone() }), ..plan.choices.clone() };
+        // Most deep boards cannot be filled without a break in the frame.
+        let budget = BreakBudget { opens, frame: true, rows: None, ..plan.budget };
+        let choices = Choices { breaks: Breaks::Budget(budget), ..plan.choices.clone() };
         Backtracker::new(&plan.puzzle, &choices, constants).map(Some)
     }
 

@@ -53,26 +53,31 @@ pub fn target(score: u32, method: &Backtracker, size: Size, run: &ChainRun, chai
         pieces.map_or(rates.at_least(score), |pieces| rates.nodes_by_depth[method.depth_with(pieces as usize)])
     };
 
-    let ladder = run.ladder();
-    let (_, finds) = from_up(&ladder, score);
-    if has_ending && finds >= MEASURED && ladder.keys().next().is_some_and(|&lowest| lowest <= score) {
-        return answer(Cost::new(score, run.core_seconds / finds as f64, (finds as f64).sqrt().recip()).ok_or(None));
-    }
-    let well_seen = ladder.keys().rfind(|&&rung| from_up(&ladder, rung).1 >= WELL_SEEN);
-    let Some(&rung) = well_seen.or(ladder.keys().next()) else {
-        let reason = "the measuring run has no full boards to count families among; give it more --nodes or --time";
-        return answer(Err(Some(reason.to_owned())));
+    let rate = boards_per_node(chain);
+    let (family_size, families, rungs_beyond) = if has_ending {
+        let ladder = run.ladder();
+        let (_, finds) = from_up(&ladder, score);
+        if finds >= MEASURED && ladder.keys().next().is_some_and(|&lowest| lowest <= score) {
+            return answer(
+                Cost::new(score, run.core_seconds / finds as f64, (finds as f64).sqrt().recip()).ok_or(None),
+            );
+        }
+        let well_seen = ladder.keys().rfind(|&&rung| from_up(&ladder, rung).1 >= WELL_SEEN);
+        let Some(&rung) = well_seen.or(ladder.keys().next()) else {
+            let reason = "the measuring run has no full boards to count families among; give it more --nodes or --time";
+            return answer(Err(Some(reason.to_owned())));
+        };
+        let (boards, families) = from_up(&ladder, rung);
+        (boards as f64 / families.max(1) as f64, families.max(1) as f64, f64::from(score.saturating_sub(rung)))
+    } else {
+        // A board that has spent its last break has hardly any siblings. A tenfold rarity counts as a rung.
+        (1.0, 1.0, -(rate * run.nodes as f64).log10().min(0.0))
     };
-    let (boards, families) = from_up(&ladder, rung);
-    let family_size = boards as f64 / families.max(1) as f64;
 
     let without = |part| Some(boards_per_node(&Chain::new(method, &run.counts(Some(part))).ok()?).ln());
     let logs: Option<Vec<f64>> = (0..run.parts()).map(|part| without(part).filter(|log| log.is_finite())).collect();
     let scatter = logs.filter(|logs| logs.len() >= FEWEST_PARTS).map_or(SHORT_RUN_ERROR, |logs| jackknife(&logs));
-    // A board that lacks some pieces is about as far out as a full one with a slip for each.
-    let beyond = pieces.map_or(score, |pieces| least.saturating_sub(cells - pieces)).saturating_sub(rung);
-    let model = MODEL_ERROR + ERROR_A_RUNG * f64::from(beyond);
-    let deviation = (scatter.powi(2) + model.powi(2) + 1.0 / families.max(1) as f64).sqrt();
-    let core_seconds = family_size / boards_per_node(chain) * run.core_seconds / run.nodes as f64;
-    answer(Cost::new(score, core_seconds, deviation).ok_or(None))
+    let model = MODEL_ERROR + ERROR_A_RUNG * rungs_beyond;
+    let deviation = (scatter.powi(2) + model.powi(2) + 1.0 / families).sqrt();
+    answer(Cost::new(score, family_size / rate * run.core_seconds / run.nodes as f64, deviation).ok_or(None))
 }

@@ -20,6 +20,9 @@ const UNIT_NODES: u64 = 125_000_000;
 /// The units are dealt into at most this many parts.
 const PARTS: u64 = 8;
 
+/// A method that has a stand-in leaves it these parts.
+const STAND_IN_PARTS: [u64; 2] = [1, 5];
+
 /// A score with more boards than this is too common to have its families counted.
 const MOST_OF_A_SCORE: usize = 2000;
 
@@ -70,18 +73,27 @@ impl Sink for Watcher<'_> {
 pub struct ChainRun {
     /// The counts of separate units, so that their scatter shows.
     parts: BTreeMap<u64, Measurement>,
+    has_stand_in: bool,
     top: TopBoards,
     pub nodes: u64,
     pub core_seconds: f64,
 }
 
 impl ChainRun {
-    /// Runs the method within the budget. Without `wants_boards`, its ladder stays empty.
-    pub fn take(method: &Backtracker, measuring: &Measuring, wants_boards: bool) -> Result<ChainRun, PlanError> {
+    /// Runs the method, and its stand-in if it has one, within the budget. Without `wants_boards`, the
+    /// ladder stays empty.
+    pub fn take(
+        (method, stand_in): (&Backtracker, Option<&Backtracker>),
+        measuring: &Measuring,
+        wants_boards: bool,
+    ) -> Result<ChainRun, PlanError> {
         method.check_measurable()?;
-        let (units, meter) = (measuring.nodes.div_ceil(UNIT_NODES), Meter::start(measuring));
-        let run = Mutex::new(ChainRun { core_seconds: 1e-9, ..ChainRun::default() });
+        let has_stand_in = stand_in.is_some();
+        let units = measuring.nodes.div_ceil(UNIT_NODES).max(1 + u64::from(has_stand_in));
+        let meter = Meter::start(measuring);
+        let run = Mutex::new(ChainRun { core_seconds: 1e-9, has_stand_in, ..ChainRun::default() });
         let job = |(): &mut (), index| {
+            let method = stand_in.filter(|_| STAND_IN_PARTS.contains(&(index % PARTS))).unwrap_or(method);
             let unit = Unit { seed: measuring.seed, index, width: 0, nodes: measuring.nodes / units };
             let top = TopBoards { floor: if wants_boards { 0 } else { u32::MAX }, ..TopBoards::default() };
             let (mut watcher, began) = (Watcher { puzzle: measuring.puzzle, meter: &meter, top }, Instant::now());
@@ -105,10 +117,12 @@ impl ChainRun {
 
     /// The counts of all parts, or of all but one.
     pub fn counts(&self, without: Option<usize>) -> Measurement {
-        let mut total = Measurement::default();
-        let parts = self.parts.values().enumerate().filter(|&(part, _)| Some(part) != without);
-        parts.for_each(|(_, counts)| total.add(counts));
-        total
+        let (mut own, mut stand_in) = (Measurement::default(), Measurement::default());
+        for (_, (part, counts)) in self.parts.iter().enumerate().filter(|&(nth, _)| Some(nth) != without) {
+            if self.has_stand_in && STAND_IN_PARTS.contains(part) { stand_in.add(counts) } else { own.add(counts) }
+        }
+        own.finish_with(stand_in);
+        own
     }
 
     /// The boards and families of the scores of which every board was kept.

@@ -14,7 +14,7 @@ use eii_reimpl::search::{Engine, Goal, Sink, Unit, UnitEnd};
 use super::forecast::{Forecast, Model, Target, UnitRate};
 use super::meter::Meter;
 use super::search::{Demand, Measuring, Search};
-use crate::rarity::{Chance, Cost, Evidence, FEWEST_UNITS, Scale, Tally, UnitCount};
+use crate::rarity::{Chance, Cost, Evidence, FEWEST_UNITS, Scale, Spread, Tally, UnitCount};
 use crate::sinks::{continue_if, run_counted};
 
 /// Unless a width is given, the budget is cut into this many units.
@@ -124,10 +124,9 @@ pub fn forecast(search: &dyn Search, nodes_per_width: u64, measuring: &Measuring
     let run = Run { search, measuring, meter: Meter::start(measuring), nodes_per_width };
     let width = measuring.width.map_or_else(|| run.width(), Ok)?;
     search.ensure_room(width, threads, None)?;
-    let (mut tally, mut census, mut scores) = (Tally::default(), Census::default(), Vec::new());
+    let (mut tally, mut census) = (Tally::default(), Census::default());
     for (count, best) in run.units(width)? {
         tally.add(&count);
-        scores.push(f64::from(count.best));
         best.into_iter().for_each(|(score, layout)| census.add(score, layout));
     }
     let (units, scale) = (tally.units(), Scale::of(search.method().goal(), puzzle.size()));
@@ -143,9 +142,7 @@ pub fn forecast(search: &dyn Search, nodes_per_width: u64, measuring: &Measuring
         let rate = UnitRate { seen: tally.finds(score) as usize, families_per_hour: 3600.0 / seconds, seconds };
         (Chance::of(score, &tally, scale).mean > LEAST_CHANCE).then_some((score, rate))
     };
-    let mean = is_enough.then(|| scores.iter().sum::<f64>() / units as f64);
-    let squares = |mean: f64| scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>();
-    let deviation = mean.map(|mean| (squares(mean) / (units - 1) as f64).sqrt());
+    let (mean, deviation) = tally.spread().map(|Spread { mean, deviation }| (mean, deviation)).unzip();
     let ladder = (mean.unwrap_or(0.0) as u32..=scale.best).map_while(rung).collect();
     let too_little = (!is_enough).then(|| {
         format!(

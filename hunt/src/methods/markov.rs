@@ -21,7 +21,8 @@ fn fits_by_depth(chain: &Chain) -> Vec<Vec<f64>> {
 pub fn forecast(method: &Backtracker, measuring: &Measuring) -> Result<Forecast> {
     let &Measuring { puzzle, options, threads, .. } = measuring;
     let stand_in = method.stand_in(&options.constants_for(puzzle)?.constants)?;
-    let run = ChainRun::take(stand_in.as_ref().unwrap_or(method), measuring, measuring.target.is_some())?;
+    let wants_boards = measuring.target.is_some() && stand_in.is_none();
+    let run = ChainRun::take((method, stand_in.as_ref()), measuring, wants_boards)?;
     let (nodes, nodes_per_second) = (run.nodes, run.nodes as f64 / run.core_seconds * threads as f64);
     let forecast = |model, target, too_little| {
         let method = options.method.clone();
@@ -68,7 +69,7 @@ pub fn tune(measuring: &Measuring, tuning: &Tuning) -> Result<Tuned> {
     let (choices, pilot) = (&options.variant(&options.method)?.choices, tuning.pilot_population.map(pilot));
     let candidates = Tuner { puzzle, choices, target, teeth: &teeth, pilot }.tune(
         &options.constants_for(puzzle)?.constants,
-        |method| Ok(ChainRun::take(method, measuring, false)?.counts(None)),
+        |method| Ok(ChainRun::take((method, None), measuring, false)?.counts(None)),
         |done| listener(Progress::Steps("pilot runs", done, PILOT_RUNS)),
     )?;
     let order = |it: &Candidate| OrderGain {

@@ -3,6 +3,8 @@
 //! The chance of a rung is that of the rung below, times the share of its finds that go one further.
 //! Each share starts from a prior and moves toward the real finds, as far as there are any.
 
+use std::f64::consts::SQRT_2;
+
 use eii_format::Size;
 use eii_reimpl::search::Goal;
 
@@ -54,6 +56,29 @@ pub trait Evidence {
     fn promise(&self, _merit: u32, _scale: Scale) -> Option<f64> {
         None
     }
+
+    /// How the trials' best merits scatter, if they were counted.
+    fn spread(&self) -> Option<Spread> {
+        None
+    }
+}
+
+/// The mean and the standard deviation of the trials' best merits.
+#[derive(Clone, Copy, Debug)]
+pub struct Spread {
+    pub mean: f64,
+    pub deviation: f64,
+}
+
+impl Spread {
+    /// The share of a rung's finds that go one further by the trials' luck alone. The units of a narrow
+    /// beam differ so much that its ladder is far less steep than usual.
+    fn least_share(self, merit: u32, trials: f64) -> f64 {
+        // The deviation of a few trials is taken low, so that an odd one does not flatten the ladder.
+        let deviation = self.deviation * (trials - 1.0) / trials;
+        let tail = |merit: u32| libm::erfc((f64::from(merit) - 0.5 - self.mean) / deviation / SQRT_2);
+        Some(tail(merit + 1) / tail(merit)).filter(|share| deviation > 0.0 && share.is_finite()).unwrap_or(0.0)
+    }
 }
 
 /// The chance that one trial reaches a merit.
@@ -82,6 +107,7 @@ impl Chance {
                 let trust = if merit == anchor { 1.0 } else { MOST_TRUST_IN_BURSTS * here / (here + WELL_SEEN) };
                 prior *= (promise / here / prior).powf(trust);
             }
+            prior = prior.max(evidence.spread().map_or(0.0, |spread| spread.least_share(merit, trials)));
             let mut next = chance * (PRIOR_FINDS + above) / (PRIOR_FINDS / prior + here);
             drift += (PRIOR_FINDS + above).sqrt().recip();
             if merit == anchor {

@@ -7,7 +7,7 @@ use eii_format::MAX_PIECES;
 use eii_reimpl::search::add_counts;
 use serde::{Deserialize, Serialize};
 
-use super::{Chance, Cost, Evidence, Prospect, Scale};
+use super::{Chance, Cost, Evidence, Prospect, Scale, Spread};
 
 /// Fewer units than this say nothing of their spread.
 pub const FEWEST_UNITS: u64 = 3;
@@ -140,6 +140,15 @@ impl Evidence for Tally {
         let past = self.finds(merit).saturating_sub(total(bursts)) as f64;
         Some(past + bursts.iter().enumerate().map(|(power, &units)| units as f64 * chance(power)).sum::<f64>())
             .filter(|&promise| promise > 0.0)
+    }
+
+    fn spread(&self) -> Option<Spread> {
+        let sum = |of: &dyn Fn(f64) -> f64| {
+            self.units_by_best.iter().map(|(&merit, &units)| of(merit.into()) * units as f64).sum::<f64>()
+        };
+        let mean = sum(&|merit| merit) / self.trials();
+        let deviation = (sum(&|merit| (merit - mean).powi(2)) / (self.trials() - 1.0)).sqrt();
+        (self.units() >= FEWEST_UNITS).then_some(Spread { mean, deviation })
     }
 }
 

@@ -22,6 +22,9 @@ pub(crate) type Transitions = Vec<[u64; COSTS]>;
 /// A chance that rests on fewer moves than this is pooled with those of nearby slip counts.
 const FEWEST_MOVES: u64 = 40;
 
+/// A depth with this many moves needs no stand-in.
+const WELL_REACHED: u64 = 400;
+
 /// Slip counts past this one share its chances.
 const SLIP_COUNTS: usize = 40;
 
@@ -93,6 +96,17 @@ impl Measurement {
         self.samples.resize(self.samples.len().max(other.samples.len()), [[Sample::default(); SLIP_COUNTS]; COSTS]);
         let own = self.samples.as_flattened_mut().as_flattened_mut();
         own.iter_mut().zip(other.samples.as_flattened().as_flattened()).for_each(|(own, &other)| *own = *own + other);
+    }
+
+    /// Takes a stand-in's counts for the depths that this run hardly reached. They are of no use before:
+    /// a stand-in's subtrees are so large that its tries end before most nodes have had all their moves.
+    pub fn finish_with(&mut self, mut stand_in: Measurement) {
+        let moves = |samples: &Samples| samples.as_flattened().iter().map(|sample| sample.moves).sum::<u64>();
+        let reached = self.samples.iter().rposition(|samples| moves(samples) >= WELL_REACHED);
+        if !stand_in.samples.is_empty() {
+            stand_in.share_start(self, reached.map_or(0, |depth| depth + 1));
+            *self = stand_in;
+        }
     }
 
     /// Takes over another's counts for the first depths, which two orders have in common.
