@@ -17,10 +17,10 @@ fn cost_in_nodes(forecast: &Value) -> [f64; 3] {
 #[test]
 fn a_short_forecast_is_within_a_factor_of_two_of_a_long_run() {
     let scratch = Scratch::new();
-    let run = scratch.eii("solve --seed 9 --width 300 --nodes 24M --keep 457 --json").with_status(0).json();
-    let rungs = run["ladder"].as_object().unwrap().iter().filter(|(score, _)| score.as_str() >= "457");
+    let run = scratch.eii("solve --seed 9 --width 300 --nodes 24M --keep 456 --json").with_status(0).json();
+    let rungs = run["ladder"].as_object().unwrap().iter().filter(|(score, _)| score.as_str() >= "456");
     let finds: f64 = rungs.map(|(_, rung)| rung["families"].as_f64().unwrap()).sum();
-    let forecast = scratch.eii("estimate --target 457 --width 300 --nodes 3M --json").with_status(0).json();
+    let forecast = scratch.eii("estimate --target 456 --width 300 --nodes 3M --json").with_status(0).json();
     let ([low, mean, high], measured) = (cost_in_nodes(&forecast), run["nodes"].as_f64().unwrap() / finds);
     assert!(finds >= 20.0 && (0.5..2.0).contains(&(mean / measured)), "{mean} for {measured}, from {finds} finds");
     assert!(low < mean && mean < high && forecast["nodes"].as_u64() < Some(3_300_000), "{forecast}");
@@ -53,6 +53,17 @@ fn the_gpu_beam_and_blackwood_have_costs_that_rise_with_the_score() {
         });
         assert!(near.is_sorted() && far.is_sorted() && far[1] > 100.0 * near[1], "{flags}: {near:?}, {far:?}");
     }
+}
+
+#[test]
+fn blackwoods_chain_has_the_nodes_that_a_real_run_spends_deep_in_the_board() {
+    let scratch = Scratch::new();
+    let flags = "--method blackwood --clues one --seed 1 --json --nodes";
+    let forecast = scratch.eii(&format!("estimate {flags} 60M")).with_status(0).json();
+    let run = scratch.eii(&format!("solve {flags} 30M")).with_status(0).json();
+    let share = run["nodes_by_depth"][230].as_f64().unwrap() / run["nodes"].as_f64().unwrap();
+    let ratio = forecast["node_share_by_depth"][230].as_f64().unwrap() / share;
+    assert!((0.5..2.0).contains(&ratio), "{ratio} times {share}");
 }
 
 #[test]

@@ -25,20 +25,26 @@ const MOST_TRUST_IN_BURSTS: f64 = 0.3;
 pub struct Scale {
     /// The best merit that the puzzle allows.
     pub best: u32,
-    /// The ratio between two rungs, times the lower one's distance from the best.
-    steepness: f64,
+    goal: Goal,
 }
 
 impl Scale {
     pub fn of(goal: Goal, size: Size) -> Scale {
-        // Measured on the official set: a ratio of 20 at 16 slips, and of 300 at 8 holes.
-        let steepness = if goal == Goal::Score { 20.0 * 16.0 } else { 300.0 * 8.0 };
-        Scale { best: goal.best(size), steepness }
+        Scale { best: goal.best(size), goal }
     }
 
-    /// How many times rarer than this merit the next one usually is.
+    /// How many times rarer than this merit the next one usually is. It was fitted on the official set:
+    /// 20 at 16 slips, and 600 at 8 holes. Nothing was seen of fewer than 6 holes.
     pub fn ratio(self, merit: u32) -> f64 {
-        (self.steepness / f64::from(self.best.saturating_sub(merit).max(1))).max(2.0)
+        let short = f64::from(self.best.saturating_sub(merit).max(1));
+        let ratio = if self.goal == Goal::Score { 20.0 * 16.0 / short } else { 600.0 * (8.0 / short.max(6.0)).powi(4) };
+        ratio.max(2.0)
+    }
+
+    /// The boards of this merit that a unit needs to be likely to hold a better one. They are more than
+    /// the ratio, as the better ones come in bursts of siblings.
+    pub fn boards_for_a_find(self, merit: u32) -> f64 {
+        self.ratio(merit) * if self.goal == Goal::Score { 2.0 } else { 3.5 }
     }
 }
 

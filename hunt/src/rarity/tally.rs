@@ -15,10 +15,6 @@ pub const FEWEST_UNITS: u64 = 3;
 /// A unit's boards are counted on this many rungs, from its best down.
 const RUNGS_COUNTED: u32 = 4;
 
-/// Good boards come in bursts, so a unit needs this many times the ratio of two rungs in boards of
-/// the lower one to be likely to hold the upper.
-const BURST: f64 = 2.0;
-
 /// Units that made less than one part in this many of the nodes do not stand for a hunt.
 const LEAST_PART: u64 = 50;
 
@@ -134,7 +130,7 @@ impl Evidence for Tally {
         let chance = |power: usize| {
             let least = 2f64.powi(power as i32);
             let boards = (least * (2.0 * least - 1.0)).sqrt();
-            -(-boards / (BURST * scale.ratio(merit))).exp_m1()
+            -(-boards / scale.boards_for_a_find(merit)).exp_m1()
         };
         // A unit that was not counted on this rung went well past it.
         let past = self.finds(merit).saturating_sub(total(bursts)) as f64;
