@@ -67,7 +67,10 @@ pub fn run(args: &ImproveArgs, output: Output) -> Result<Answer> {
     (solver.width, solver.seed, solver.folder) = (args.width, args.seed, Some(args.out.clone()));
     solver.stop = interrupt::catch();
     let result = solver.improve(&board, |event| match event {
-        Event::Started(start) => output::say(format_args!("Improving {}, seed {}", verdict.label(), start.seed)),
+        Event::Started(start) => {
+            output::say(format_args!("Improving {}, seed {}", verdict.label(), start.seed));
+            start.notes.iter().for_each(|note| output::say(format_args!("  {note}")));
+        }
         Event::Best { board, elapsed, .. } => output::say_best(board, elapsed),
         Event::Warning(warning) => output::warn(warning),
         _ => {}

@@ -90,6 +90,7 @@ pub fn in_time_unit(seconds: f64) -> (f64, &'static str) {
 /// Work in the unit that suits it, as in `3.2 core-hours`.
 pub fn core_time(seconds: f64) -> String {
     match in_time_unit(seconds) {
+        (count, unit) if count > 0.0 && !(0.1..1e15).contains(&count) => format!("{} core-{unit}", rounded(count)),
         (count, unit) if count < 10.0 => format!("{count:.1} core-{unit}"),
         (count, unit) => format!("{} core-{unit}", counted(count)),
     }

@@ -26,6 +26,7 @@
 //! | Stop from another thread | [`StopHandle`] |
 //! | Forecast, tune or time a method | [`Solver::estimate`], [`Solver::tune`], [`Solver::bench`] |
 //! | Compare methods or constant files | [`Study`] |
+//! | Anneal groups, or count solutions | [`anneal_groups`], [`count_solutions`] |
 //! | Read run folders, or merge them | [`HuntReader`], [`merge`] |
 //!
 //! A *node* is one piece put down. A *unit* is one independent piece of work, numbered from the seed.
@@ -34,6 +35,7 @@
 
 #![warn(missing_docs)]
 
+mod batches;
 mod error;
 mod gather;
 mod machine;
@@ -47,10 +49,12 @@ mod stop;
 mod store;
 mod study;
 
+pub use batches::{anneal_groups, count_solutions};
 pub use error::{Error, Result};
 pub use gather::{Credit, Extrapolation, Findings, HuntReader, Merged, merge};
 pub use methods::{
-    ChainRate, Forecast, Gain, Model, Objective, Options, OrderGain, Target, Tuned, Tuning, UnitRate, has_depth_peak,
+    ChainRate, Forecast, ForecastModel, Gain, Objective, Options, OrderGain, Target, Tuned, Tuning, UnitRate,
+    has_depth_peak,
 };
 pub use parallel::parallel_map;
 pub use progress::Progress;

@@ -20,9 +20,12 @@ pub(crate) fn verified(puzzle: &Puzzle, board: Board) -> anyhow::Result<Verified
 
 /// The same, and a board that is meant to be clean must also have no mismatch.
 pub(crate) fn verified_for(is_clean: bool, puzzle: &Puzzle, board: Board) -> anyhow::Result<VerifiedBoard> {
-    let has_mismatch = is_clean && clean_score(&board) < board.placed().count();
-    ensure!(!has_mismatch, "a board that should be clean has a mismatch; please report this bug");
+    ensure!(!is_clean || !has_mismatch(&board), "a board that should be clean has a mismatch; please report this bug");
     verified(puzzle, board)
+}
+
+pub(crate) fn has_mismatch(board: &Board) -> bool {
+    clean_score(board) < board.placed().count()
 }
 
 pub(crate) fn continue_if(go_on: bool) -> ControlFlow<()> {

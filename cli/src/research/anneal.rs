@@ -1,12 +1,11 @@
 //! `eii anneal`: ranked groups of pieces, as a constant file.
 
-use std::cmp::Reverse;
 use std::fmt::Write;
 
 use anyhow::{Context, Error, Result};
 use clap::{Args, value_parser};
 use eii_constants::{Constants, Groups, Origin};
-use eii_hunt::parallel_map;
+use eii_hunt::{anneal_groups, parallel_map};
 use eii_reimpl::backtracking::{Annealed, Annealer, Backtracker, Block, Schedule, TilingCounter};
 use serde_json::json;
 
@@ -74,15 +73,7 @@ impl Anneal {
         let annealer =
             Annealer::new(&puzzle, eii.path().context("eii has a fixed path")?, schedule).map_err(Error::msg)?;
         let runs = self.runs.map_or(3 * usize::from(self.groups), usize::from);
-        let bar = progress::bar("annealing", runs as u64);
-        let mut annealed = parallel_map(threads, runs, |run| {
-            let annealed = annealer.anneal(self.seed, run as u64);
-            bar.inc(1);
-            anyhow::Ok(annealed)
-        })?;
-        drop(bar);
-        annealed.sort_by_key(|it| (Reverse(it.count(block)), it.group.good.clone()));
-        annealed.dedup();
+        let mut annealed = anneal_groups(&annealer, block, (self.seed, runs), threads, progress::show())?;
         annealed.truncate(usize::from(self.groups));
 
         let list = annealed.iter().map(|it| it.group.clone()).collect();

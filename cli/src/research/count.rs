@@ -1,7 +1,6 @@
 //! `eii count`: every solution of a small puzzle, or the expected size of any search.
 
 use std::fmt::Write;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -61,21 +60,13 @@ impl Count {
 
         let start = Instant::now();
         let counter = Counter::new(&puzzle, &choices, &constants.constants)?;
-        let (bar, nodes, solutions) =
-            (progress::bar("counting", counter.parts() as u64), AtomicU64::new(0), AtomicU64::new(0));
-        let progress = |made| {
-            let nodes = nodes.fetch_add(made, Relaxed) + made;
-            bar.set_message(format!("{} solutions, {:.2e} nodes,", solutions.load(Relaxed), nodes as f64));
-        };
-        let parts = eii_hunt::parallel_map(self.threads.threads, counter.parts(), |part| {
-            let count = counter.count(part, &mut &progress);
-            solutions.fetch_add(count.solutions, Relaxed);
-            bar.inc(1);
-            anyhow::Ok(count)
-        })?;
-        bar.finish_and_clear();
+        let bar = progress::bar("counting", counter.parts() as u64);
         let backtracking::Count { solutions, nodes } =
-            parts.into_iter().fold(Default::default(), |sum, part| sum + part);
+            eii_hunt::count_solutions(&counter, self.threads.threads, |parts, so_far| {
+                bar.set_message(format!("{} solutions, {:.2e} nodes,", so_far.solutions, so_far.nodes as f64));
+                bar.set_position(parts as u64);
+            })?;
+        bar.finish_and_clear();
         let seconds = start.elapsed().as_secs_f64();
         let noun = if solutions == 1 { "solution" } else { "solutions" };
         output.result(

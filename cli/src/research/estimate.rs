@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
-use eii_hunt::{Forecast, Model, Progress, Target};
+use eii_hunt::{Forecast, ForecastModel, Progress, Target};
 
 use super::measuring::Measuring;
 use crate::cost::{Machine, span};
@@ -105,7 +105,7 @@ fn target_in_words(forecast: &Forecast, Target { score, cost, stop_at, .. }: &Ta
 
 /// The `eii solve` that has the puzzle and the method of these arguments to `eii`.
 fn solve_command(target: u32, mut words: impl Iterator<Item = String>) -> String {
-    let mut command = format!("eii solve --target {target} --time forever");
+    let mut command = format!("eii solve --target {target} --time forever --out hunt-{target}");
     words.find(|word| word == "estimate");
     while let Some(word) = words.next() {
         if MEASURING_FLAGS.contains(&word.as_str()) {
@@ -120,7 +120,7 @@ fn solve_command(target: u32, mut words: impl Iterator<Item = String>) -> String
 fn ladder_in_words(forecast: &Forecast) -> Result<String> {
     let (Forecast { method, nodes, threads, .. }, mut text) = (forecast, String::new());
     match &forecast.model {
-        Model::LastLayers { width, units, mean: Some(mean), deviation: Some(deviation), ladder, .. } => {
+        ForecastModel::LastLayers { width, units, mean: Some(mean), deviation: Some(deviation), ladder, .. } => {
             write!(text, "Forecast for the {method} from {units} units of width {width}, with threads {threads}: ")?;
             writeln!(text, "mean {mean:.2}, deviation {deviation:.2}\n")?;
             writeln!(text, "at least  units seen  families an hour  one every")?;
@@ -131,7 +131,7 @@ fn ladder_in_words(forecast: &Forecast) -> Result<String> {
             text +=
                 "\nRungs that few units reached are forecast from the last layers; a wider beam gets to them sooner.";
         }
-        Model::MarkovChain { ladder, .. } => {
+        ForecastModel::MarkovChain { ladder, .. } => {
             let speed = forecast.nodes_per_second / 1e6;
             write!(text, "Forecast for {method} from {nodes} nodes, ")?;
             writeln!(text, "at {speed:.1} million nodes a second with threads {threads}\n")?;

@@ -37,10 +37,10 @@ pub struct Tune {
     #[arg(long, value_name = "N", default_value_t = 20_000, requires = "thresholds", value_parser = value_parser!(u32).range(10..=1_000_000))]
     population: u32,
     /// The percentage by which the tree should grow at each depth under the thresholds
-    #[arg(long, value_name = "PERCENT", default_value_t = 3, requires = "thresholds", value_parser = value_parser!(u8).range(0..=100))]
+    #[arg(long, value_name = "PERCENT", default_value_t = Tuning::default().growth, requires = "thresholds", value_parser = value_parser!(u8).range(0..=100))]
     growth: u8,
     /// What spending a good piece takes off the score, in hundredths
-    #[arg(long, value_name = "N", default_value_t = 35, requires = "thresholds")]
+    #[arg(long, value_name = "N", default_value_t = Tuning::default().good_weight, requires = "thresholds")]
     good_weight: u16,
     /// Refine the beam's lessons in --constants by this many steady rounds, 16 to 1000
     #[arg(long, value_name = "ROUNDS", value_parser = value_parser!(u16).range(16..=1000))]

@@ -43,11 +43,12 @@ impl Display<'_> {
                 self.machine = Machine::new(start.threads, start.gpu.as_deref());
                 self.introduce(start);
             }
-            Event::BeyondBudget(Prospect { cost, .. }) => {
+            Event::BeyondBudget(Prospect { cost, width, .. }) => {
                 let (score, wait) = (cost.score, self.machine.wait(cost));
                 self.above_panel(|| {
                     output::say(format_args!(
-                        "{score} is likely to take {wait}, which is beyond this run's budget; searching all the same"
+                        "{score} is likely to take {wait} at width {width}, which is beyond this run's budget; \
+                         searching all the same"
                     ))
                 });
             }

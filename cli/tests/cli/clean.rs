@@ -116,3 +116,38 @@ fn a_key_that_a_file_leaves_out_keeps_the_default_of_the_goal() {
     let best = |flags| scratch.eii(&format!("{SOLVE} --unit 0 {flags}")).with_status(0).json()["best"].clone();
     assert_eq!(best("--out a"), best("--constants mine.toml --out b"));
 }
+
+#[test]
+fn a_board_with_mismatches_never_counts_in_a_clean_hunt() {
+    let scratch = Scratch::new();
+    scratch.eii("solve --goal clean --seed 1 --nodes 1k --out clean").with_status(0);
+    scratch.eii("solve --seed 1 --nodes 1k --out score").with_status(0);
+    let merged = scratch.eii("merge clean score --out both --json").with_status(0);
+    assert!(merged.stderr.contains("left out for mismatches"), "{}", merged.stderr);
+    assert_counts_pieces(&merged.json(), &scratch, "both");
+
+    std::fs::copy(scratch.path("score/boards-0001.eii"), scratch.path("clean/copied.eii")).unwrap();
+    let run = scratch.eii("solve --goal clean --seed 2 --nodes 1k --target 250 --out clean --json").with_status(0);
+    assert!(run.json()["stopped"] == "nodes" && run.stderr.contains("left out for mismatches"), "{}", run.stderr);
+}
+
+#[test]
+fn the_lifted_board_is_saved_and_its_folder_keeps_to_its_goal() {
+    let scratch = Scratch::new();
+    scratch.eii("solve --seed 1 --unit 0 --width 10").with_status(0);
+    let lifted = clean_score(saved(&scratch, "eii-run")[0].board.board());
+    scratch.eii("improve eii-run --goal clean --target 100").with_status(0);
+    assert_eq!(saved(&scratch, "eii-improved")[0].board.verdict().placed, lifted);
+    assert!(scratch.eii("improve eii-run --nodes 1k").with_status(2).stderr.contains("goal clean, not score"));
+}
+
+#[test]
+fn a_solved_hunt_is_still_reported_in_pieces() {
+    let scratch = Scratch::new();
+    scratch.eii("generate --size 6x6 --seed 1 --out puzzle.json").with_status(0);
+    scratch.eii("solve puzzle.json --goal clean --seed 1 --unit 0 --width 1").with_status(0);
+    let run =
+        scratch.eii("solve puzzle.json --goal clean --seed 1 --width 20k --nodes 1G --json").with_status(0).json();
+    assert_eq!(run["stopped"], "solved");
+    assert_counts_pieces(&scratch.eii("report --json").with_status(0).json(), &scratch, "eii-run");
+}

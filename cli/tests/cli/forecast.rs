@@ -31,7 +31,7 @@ fn it_gives_a_command_that_runs_or_says_that_it_has_too_little() {
     let scratch = Scratch::new();
     let text = scratch.eii("estimate --clues one --target=452 --nodes 400k").with_status(0).stdout;
     let command = text.lines().last().unwrap().trim().strip_prefix("eii ").unwrap();
-    assert_eq!(command, "solve --target 452 --time forever --clues one");
+    assert_eq!(command, "solve --target 452 --time forever --out hunt-452 --clues one");
     assert!(scratch.eii(command).with_status(0).stdout.starts_with("Target reached"));
 
     let line = "estimate --target 468 --width 1M --nodes 1M";
@@ -76,6 +76,7 @@ fn an_aim_beyond_the_budget_runs_after_a_line_and_the_report_has_its_forecast() 
     let ratio = figures(&run["forecast"])[1] / report["extrapolation"]["core_seconds"].as_f64().unwrap();
     assert!((ratio - 1.0).abs() < 1e-9, "{run}, {report}");
     assert!(scratch.eii("solve --aim 481").with_status(2).stderr.contains("--aim is past"));
+    assert!(scratch.eii("solve --aim 460 --method eii").with_status(2).stderr.contains("--aim steers a beam"));
 }
 
 #[test]
@@ -88,4 +89,14 @@ fn an_aim_hunts_on_and_another_aim_goes_on_with_the_series() {
     assert_eq!((&whole["stopped"], &run("--target 440")["stopped"]), (&"nodes".into(), &"target".into()));
     assert_eq!(run("--aim 460")["ladder"], whole["ladder"]);
     assert_eq!(run("--aim 461")["nodes"], 0);
+}
+
+#[test]
+fn a_few_counted_units_do_not_speak_for_a_hunt_that_left_no_counts() {
+    let scratch = Scratch::new();
+    scratch.eii("solve --seed 1 --width 50 --nodes 50k --out hunt/beam").with_status(0);
+    let width = || scratch.eii("report hunt --json").with_status(0).json()["extrapolation"]["width"].clone();
+    assert_eq!(width(), 50);
+    scratch.eii("solve --seed 1 --method eii --nodes 2M --out hunt/eii").with_status(0);
+    assert_eq!(width(), Value::Null);
 }

@@ -4,7 +4,7 @@ use eii_constants::Restarts;
 use eii_format::{Colour, MAX_COLOUR, MAX_PIECES};
 use serde::{Deserialize, Serialize};
 
-use super::{Corner, Path, ValueOrder};
+use super::{BreakBudget, Corner, Path, ValueOrder};
 
 /// The choices that define a backtracker. Any set of them that passes [`Choices::check`] can run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -64,26 +64,6 @@ pub enum Breaks {
     SlipArray,
     /// No mismatch, but cells may stay empty as the constants' `hole_array` says.
     Holes,
-}
-
-/// How many mismatched edges, or breaks, each depth allows.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct BreakBudget {
-    /// The depth from which the first break is allowed, then the second, and so on.
-    pub opens: Vec<usize>,
-    /// The most breaks that placing one piece may make: 1 or 2.
-    #[serde(default = "one")]
-    pub per_piece: u8,
-    /// Whether a join of two frame pieces may break.
-    #[serde(default)]
-    pub frame: bool,
-    /// If given, only pieces in these rows may make a break. The top row is 1.
-    pub rows: Option<Vec<usize>>,
-}
-
-fn one() -> u8 {
-    1
 }
 
 /// A forward pruning. All but the last read their figures from the constants.

@@ -29,7 +29,7 @@ mod tune;
 mod values;
 mod verhaard;
 
-pub use choices::{BreakBudget, Breaks, Choices, Implementation, Propagator, Prune, RestartPolicy};
+pub use choices::{Breaks, Choices, Implementation, Propagator, Prune, RestartPolicy};
 pub use count::{Count, Counter};
 pub use log::{Statistics, TraceStep};
 pub use method::Backtracker;
@@ -44,6 +44,7 @@ pub use values::ValueOrder;
 pub use verhaard::anneal::{Annealed, Annealer, Schedule};
 pub use verhaard::markov::{Chain, Measurement, Yield};
 pub use verhaard::restarts::{smoothed, smoothed_peak};
+pub use verhaard::slips::BreakBudget;
 pub use verhaard::tilings::{Block, TilingCounter};
 
 #[allow(deprecated)]

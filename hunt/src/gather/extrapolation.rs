@@ -5,7 +5,7 @@ use eii_format::family::Ladder;
 use eii_reimpl::search::Goal;
 use serde::Serialize;
 
-use crate::rarity::{Chance, Cost, Evidence, Scale};
+use crate::rarity::{Chance, Cost, Scale, Trials};
 use crate::store::{Ledger, MARGIN, MOST_OF_A_SCORE};
 
 /// The work that a hunt is likely to need for its aim, or else for a score one above its best.
@@ -36,8 +36,8 @@ struct Families<'a> {
     from: u32,
 }
 
-impl Evidence for Families<'_> {
-    fn trials(&self) -> f64 {
+impl Trials for Families<'_> {
+    fn count(&self) -> f64 {
         1e6 * self.finds(self.from) as f64
     }
 
@@ -80,12 +80,12 @@ impl Extrapolation {
         })
     }
 
-    fn of(score: u32, evidence: &dyn Evidence, work: f64, scale: Scale) -> Option<Extrapolation> {
-        let [below, chance] = [score - 1, score].map(|score| Chance::of(score, evidence, scale));
+    fn of(score: u32, tried: &dyn Trials, work: f64, scale: Scale) -> Option<Extrapolation> {
+        let [below, chance] = [score - 1, score].map(|score| Chance::of(score, tried, scale));
         let Cost { core_seconds, low, high, .. } =
-            Cost::new(score, work / evidence.trials() / chance.mean, chance.deviation)?;
-        let (from, factor) = (evidence.anchor().min(score), below.mean / chance.mean);
-        let (range, families) = ((low, high), evidence.finds(from));
+            Cost::new(score, work / tried.count() / chance.mean, chance.deviation)?;
+        let (from, factor) = (tried.anchor().min(score), below.mean / chance.mean);
+        let (range, families) = ((low, high), tried.finds(from));
         Some(Extrapolation { score, core_seconds, range, factor, families, from, at_least: false, width: None })
     }
 }

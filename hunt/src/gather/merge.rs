@@ -11,7 +11,7 @@ use eii_format::formats::eii::Record;
 use super::findings::Findings;
 use super::parts::{self, Part, Problems};
 use crate::error::Result;
-use crate::store::{BoardFile, Ledger, RunFolder, board_files};
+use crate::store::{BoardFile, Ledger, RunFolder, board_files, with_unclean};
 
 /// This much text is gathered before it is written and synced.
 const BATCH_BYTES: usize = 16 << 20;
@@ -81,13 +81,17 @@ impl Merger {
             }
             (record.to_text(), record)
         };
-        let mut unwritten = None;
+        let (mut unwritten, mut unclean) = (None, 0);
         let read = BoardFile::new(file.to_owned()).read(puzzle, prepare, |(text, record)| {
+            if !self.folder.admits(&record) {
+                unclean += 1;
+                return Ok(());
+            }
             self.add(&record, &text).map_err(|error| anyhow!("{}", unwritten.insert(error)))
         });
         match (unwritten, read) {
             (Some(error), _) => Err(error),
-            (None, Ok(skipped)) => Ok(skipped.in_words()),
+            (None, Ok(skipped)) => Ok(with_unclean(skipped.in_words(), unclean)),
             (None, Err(error)) => Ok(Some(format!("{error:#}"))),
         }
     }

@@ -29,7 +29,7 @@ pub struct Forecast {
     pub too_little: Option<String>,
     /// The model that was fitted, with its rates.
     #[serde(flatten)]
-    pub model: Model,
+    pub model: ForecastModel,
 }
 
 /// What one independent find of a score costs, or why that cannot be said.
@@ -75,7 +75,7 @@ impl From<Target> for TargetFields {
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
-pub enum Model {
+pub enum ForecastModel {
     /// Multilevel splitting on the last layers of some units.
     #[non_exhaustive]
     LastLayers {
@@ -102,7 +102,7 @@ pub enum Model {
     },
 }
 
-/// How often a score is reached, by [`Model::LastLayers`].
+/// How often a score is reached, by [`ForecastModel::LastLayers`].
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct UnitRate {
@@ -114,7 +114,7 @@ pub struct UnitRate {
     pub seconds: f64,
 }
 
-/// How often a score is reached, by [`Model::MarkovChain`].
+/// How often a score is reached, by [`ForecastModel::MarkovChain`].
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ChainRate {

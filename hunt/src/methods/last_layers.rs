@@ -11,10 +11,10 @@ use eii_format::{Board, verify};
 use eii_reimpl::beam::BEST_WIDTH;
 use eii_reimpl::search::{Engine, Goal, Sink, Unit, UnitEnd};
 
-use super::forecast::{Forecast, Model, Target, UnitRate};
+use super::forecast::{Forecast, ForecastModel, Target, UnitRate};
 use super::meter::Meter;
 use super::search::{Demand, Measuring, Search};
-use crate::rarity::{Chance, Cost, Evidence, FEWEST_UNITS, Scale, Spread, Tally, UnitCount};
+use crate::rarity::{Chance, Cost, FEWEST_UNITS, Scale, Spread, Tally, Trials, UnitCount};
 use crate::sinks::{continue_if, run_counted};
 
 /// Unless a width is given, the budget is cut into this many units.
@@ -25,8 +25,8 @@ const MOST_UNITS: u64 = 10_000;
 const LEAST_UNITS_OF_A_LADDER: u64 = 8;
 
 /// Under a time limit the speed is found by units that start this narrow and widen by this factor.
-const PILOT_WIDTH: u64 = 1000;
-const PILOT_RAMP: u64 = 4;
+const TIMING_WIDTH: u64 = 1000;
+const TIMING_RAMP: u64 = 4;
 
 /// The ladder ends where a unit's chance falls below this.
 const LEAST_CHANCE: f64 = 1e-9;
@@ -84,12 +84,12 @@ impl Run<'_> {
         let Some(time) = time else { return Ok(widest) };
         // Each thread gets several units, as its last one is cut off.
         let seconds = time.as_secs_f64() * (threads as f64 / UNITS as f64).min(0.2);
-        let (mut engine, mut pilot, mut width) = (self.search.method().engine(), PILOT_WIDTH, widest);
-        while pilot * PILOT_RAMP <= widest {
-            let Some((count, _)) = self.unit(&mut *engine, 0, pilot)? else { break };
-            width = ((pilot as f64 * seconds / count.took.as_secs_f64()) as u64).clamp(1, widest);
-            pilot *= PILOT_RAMP;
-            if pilot * PILOT_RAMP > width {
+        let (mut engine, mut timed, mut width) = (self.search.method().engine(), TIMING_WIDTH, widest);
+        while timed * TIMING_RAMP <= widest {
+            let Some((count, _)) = self.unit(&mut *engine, 0, timed)? else { break };
+            width = ((timed as f64 * seconds / count.took.as_secs_f64()) as u64).clamp(1, widest);
+            timed *= TIMING_RAMP;
+            if timed * TIMING_RAMP > width {
                 break;
             }
         }
@@ -158,6 +158,6 @@ pub fn forecast(search: &dyn Search, nodes_per_width: u64, measuring: &Measuring
         nodes_per_second: tally.nodes as f64 * threads as f64 / tally.core_seconds().max(1e-9),
         target: measuring.target.map(|score| Target::new(score, cost(score).ok_or(too_little.clone()))),
         too_little,
-        model: Model::LastLayers { width, units, mean, deviation, ladder },
+        model: ForecastModel::LastLayers { width, units, mean, deviation, ladder },
     })
 }

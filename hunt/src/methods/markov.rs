@@ -5,7 +5,7 @@ use eii_reimpl::backtracking::{Backtracker, Candidate, Chain, ThresholdTuner, Tu
 
 use super::chain_cost;
 use super::chain_run::ChainRun;
-use super::forecast::{ChainRate, Forecast, Model, Target};
+use super::forecast::{ChainRate, Forecast, ForecastModel, Target};
 use super::search::Measuring;
 use super::tuning::{Gain, OrderGain, Tuned, Tuning};
 use crate::progress::Progress;
@@ -33,7 +33,7 @@ pub fn forecast(method: &Backtracker, measuring: &Measuring) -> Result<Forecast>
         Err(error) if measuring.target.is_some() || measuring.stop.is_stopped() => {
             let (ladder, fits_by_depth, node_share_by_depth) = Default::default();
             let target = measuring.target.map(|score| Target::new(score, Err(Some(error.to_string()))));
-            let model = Model::MarkovChain { ladder, fits_by_depth, node_share_by_depth };
+            let model = ForecastModel::MarkovChain { ladder, fits_by_depth, node_share_by_depth };
             return Ok(forecast(model, target, Some(error.to_string())));
         }
         Err(error) => return Err(error.into()),
@@ -44,9 +44,12 @@ pub fn forecast(method: &Backtracker, measuring: &Measuring) -> Result<Forecast>
         (score, ChainRate { boards_per_node, boards_per_hour: 3600.0 * rate, seconds: 1.0 / rate })
     };
     let (ladder, fits_by_depth) = (rates.boards_per_node.keys().map(rung).collect(), fits_by_depth(&chain));
-    let model = Model::MarkovChain { ladder, fits_by_depth, node_share_by_depth: rates.nodes_by_depth };
+    let is_bare = rates.boards_per_node.is_empty();
+    let model = ForecastModel::MarkovChain { ladder, fits_by_depth, node_share_by_depth: rates.nodes_by_depth };
     let target = measuring.target.map(|score| chain_cost::target(score, method, puzzle.size(), &run, &chain));
-    Ok(forecast(model, target, None))
+    let too_little = (is_bare && target.as_ref().is_none_or(|target| target.cost.is_err()))
+        .then(|| "the run never got to the last cells; give it more --nodes or --time".to_owned());
+    Ok(forecast(model, target, too_little))
 }
 
 pub fn tune(measuring: &Measuring, tuning: &Tuning) -> Result<Tuned> {

@@ -20,7 +20,7 @@ mod tuning;
 use anyhow::{Context, Result, ensure};
 use eii_format::Puzzle;
 
-pub use forecast::{ChainRate, Forecast, Model, Target, UnitRate};
+pub use forecast::{ChainRate, Forecast, ForecastModel, Target, UnitRate};
 pub use objective::Objective;
 pub use options::Options;
 pub(crate) use search::{Demand, Effort, Measuring, Prepared, Search};

@@ -4,7 +4,7 @@ use eii_constants::Constants;
 use serde::Serialize;
 
 /// The settings of [`Solver::tune`](crate::Solver::tune).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
     /// The score that a backtracker is tuned for.
@@ -20,6 +20,12 @@ pub struct Tuning {
     pub good_weight: u16,
     /// Refine the beam's lessons by this many steady rounds (16 to 1000), instead of the usual ten rounds.
     pub refine: Option<u16>,
+}
+
+impl Default for Tuning {
+    fn default() -> Tuning {
+        Tuning { target: None, teeth: None, pilot_population: None, growth: 3, good_weight: 35, refine: None }
+    }
 }
 
 /// The tables that a tuner made, and what they gain.

@@ -8,5 +8,5 @@ mod splitting;
 mod tally;
 
 pub use cost::{Cost, Prospect};
-pub use splitting::{Chance, Evidence, Scale, Spread};
+pub use splitting::{Chance, Scale, Spread, Trials};
 pub use tally::{FEWEST_UNITS, Tallies, Tally, UnitCount};

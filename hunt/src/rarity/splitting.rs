@@ -14,6 +14,12 @@ const WELL_SEEN: f64 = 20.0;
 /// A prior share weighs as much as this many finds, which gives its logarithm a deviation of a quarter.
 const PRIOR_FINDS: f64 = 16.0;
 
+/// A prior is taken from the trials themselves. Its logarithm has a further deviation of this over their number.
+const ERROR_OF_FEW_TRIALS: f64 = 5.0;
+
+/// A rung that no trial reached is taken to have been due at most this often.
+const MOST_FINDS_MISSED: f64 = 2.0;
+
 /// The part of a rung's departure from the usual ratio that the next rung is expected to keep.
 const PERSISTENCE: f64 = 0.7;
 
@@ -49,8 +55,8 @@ impl Scale {
 }
 
 /// Independent trials, and how far they got.
-pub trait Evidence {
-    fn trials(&self) -> f64;
+pub trait Trials {
+    fn count(&self) -> f64;
 
     /// The rung to climb from. It must have a find.
     fn anchor(&self) -> u32;
@@ -96,9 +102,9 @@ pub struct Chance {
 }
 
 impl Chance {
-    pub fn of(target: u32, evidence: &dyn Evidence, scale: Scale) -> Chance {
-        let (trials, anchor) = (evidence.trials(), evidence.anchor().min(target));
-        let finds = |merit| evidence.finds(merit) as f64;
+    pub fn of(target: u32, tried: &dyn Trials, scale: Scale) -> Chance {
+        let (trials, anchor) = (tried.count(), tried.anchor().min(target));
+        let finds = |merit| tried.finds(merit) as f64;
         // The variance of a measured logarithm. It stays above zero when every trial is a find.
         let scatter = |finds: f64| (1.0 - finds / (trials + 1.0)) / finds.max(1.0);
         let (mut chance, mut variance) = (finds(anchor) / trials, scatter(finds(anchor)));
@@ -109,13 +115,13 @@ impl Chance {
             // Dividing the odds, and not the chance, allows for a rung that most trials reach.
             let usual = 1.0 / (chance + (1.0 - chance).max(0.5) * scale.ratio(merit));
             let mut prior = (usual * departure.powf(PERSISTENCE)).min(1.0);
-            if let Some(promise) = evidence.promise(merit, scale).filter(|_| here > 0.0) {
+            if let Some(promise) = tried.promise(merit, scale).filter(|_| here > 0.0) {
                 let trust = if merit == anchor { 1.0 } else { MOST_TRUST_IN_BURSTS * here / (here + WELL_SEEN) };
                 prior *= (promise / here / prior).powf(trust);
             }
-            prior = prior.max(evidence.spread().map_or(0.0, |spread| spread.least_share(merit, trials)));
+            prior = prior.max(tried.spread().map_or(0.0, |spread| spread.least_share(merit, trials)));
             let mut next = chance * (PRIOR_FINDS + above) / (PRIOR_FINDS / prior + here);
-            drift += (PRIOR_FINDS + above).sqrt().recip();
+            drift += (PRIOR_FINDS + above).sqrt().recip().hypot(ERROR_OF_FEW_TRIALS / trials);
             if merit == anchor {
                 // The anchor's boards differ from trial to trial by about their own number.
                 variance += 1.0 / here;
@@ -125,6 +131,8 @@ impl Chance {
                 next = (next * (above / trials / next).powf(weight)).min(chance);
                 variance += weight * (scatter(above) - variance);
                 drift *= 1.0 - weight;
+            } else {
+                next = next.min(MOST_FINDS_MISSED / trials);
             }
             // The step from the anchor is distorted by the beam's cut, and says little of the next.
             departure = if merit == anchor && chance >= 0.5 { 1.0 } else { next / chance / usual };

@@ -7,7 +7,7 @@ use eii_format::MAX_PIECES;
 use eii_reimpl::search::add_counts;
 use serde::{Deserialize, Serialize};
 
-use super::{Chance, Cost, Evidence, Prospect, Scale, Spread};
+use super::{Chance, Cost, Prospect, Scale, Spread, Trials};
 
 /// Fewer units than this say nothing of their spread.
 pub const FEWEST_UNITS: u64 = 3;
@@ -110,8 +110,8 @@ fn total<'a>(counts: impl IntoIterator<Item = &'a u64>) -> u64 {
     counts.into_iter().fold(0, |sum, &count| count.saturating_add(sum))
 }
 
-impl Evidence for Tally {
-    fn trials(&self) -> f64 {
+impl Trials for Tally {
+    fn count(&self) -> f64 {
         self.units() as f64
     }
 
@@ -142,8 +142,8 @@ impl Evidence for Tally {
         let sum = |of: &dyn Fn(f64) -> f64| {
             self.units_by_best.iter().map(|(&merit, &units)| of(merit.into()) * units as f64).sum::<f64>()
         };
-        let mean = sum(&|merit| merit) / self.trials();
-        let deviation = (sum(&|merit| (merit - mean).powi(2)) / (self.trials() - 1.0)).sqrt();
+        let mean = sum(&|merit| merit) / self.count();
+        let deviation = (sum(&|merit| (merit - mean).powi(2)) / (self.count() - 1.0)).sqrt();
         (self.units() >= FEWEST_UNITS).then_some(Spread { mean, deviation })
     }
 }
@@ -169,6 +169,10 @@ impl Tallies {
         total(self.0.values().map(|tally| &tally.nodes))
     }
 
+    pub fn core_seconds(&self) -> f64 {
+        self.0.values().map(Tally::core_seconds).sum()
+    }
+
     /// The units of about this width.
     pub fn around(&self, width: usize) -> Tally {
         self.near(class_of(width))
@@ -180,10 +184,15 @@ impl Tallies {
         pooled
     }
 
-    /// The units of like width that did most of the work, if they are enough to forecast from.
-    pub fn main(&self) -> Option<Tally> {
+    /// Of the widths with enough units to forecast from, the units of the one that did most work.
+    pub fn largest_pool(&self) -> Option<Tally> {
         let pools = self.0.keys().map(|&class| self.near(class)).filter(|pool| pool.units() >= FEWEST_UNITS);
-        pools.max_by_key(|pool| pool.nodes).filter(|pool| pool.nodes >= self.nodes() / LEAST_PART)
+        pools.max_by_key(|pool| pool.nodes)
+    }
+
+    /// The same, if they did enough of all the work to stand for it.
+    pub fn main(&self) -> Option<Tally> {
+        self.largest_pool().filter(|pool| pool.nodes >= self.nodes() / LEAST_PART)
     }
 
     /// Whether a run can have written these figures.
@@ -247,6 +256,21 @@ mod tests {
         let tally = tally(1000, 0.2);
         let cost = tally.prospect(466, scale()).unwrap().cost;
         assert!((cost.core_seconds * tally.finds(466) as f64 / 1000.0 - 1.0).abs() < 1e-9, "{cost:?}");
+    }
+
+    #[test]
+    fn few_units_give_a_much_wider_range() {
+        let range = |units| tally(units, 1.0).prospect(466, scale()).map(|it| it.cost.high / it.cost.low).unwrap();
+        assert!(range(8) > 10.0 * range(80), "{} and {}", range(8), range(80));
+    }
+
+    #[test]
+    fn a_score_that_was_never_found_costs_at_least_half_the_work_so_far() {
+        let mut tally = Tally::default();
+        let unit =
+            UnitCount { width: 1, nodes: 1, took: Duration::from_secs(1), best: 460, last_layer: [(460, 1000)].into() };
+        (0..500).for_each(|_| tally.add(&unit));
+        assert!(tally.prospect(461, scale()).unwrap().cost.core_seconds > 249.0);
     }
 
     #[test]

@@ -13,7 +13,7 @@ use eii_reimpl::search::{Failure, Method, UnitEnd, add_counts};
 
 use super::events::{Event, Start, StopReason, Summary};
 use super::keeper::Keeper;
-use super::outlook::Outlook;
+use super::live_forecast::LiveForecast;
 use super::schedule::Schedule;
 use super::sequence::Sequence;
 use super::series::Series;
@@ -35,7 +35,7 @@ pub struct Coordinator<'a> {
     pub start: Start,
     pub keeper: Keeper,
     pub series: Series,
-    pub outlook: Outlook,
+    pub forecast: LiveForecast,
     pub on_event: &'a mut dyn FnMut(Event),
 }
 
@@ -57,7 +57,7 @@ impl Coordinator<'_> {
                 shared.stop.store(false, Relaxed);
             }
         };
-        self.outlook.update(self.best_merit(), self.solver, self.start.threads);
+        self.forecast.update(self.best_merit(), self.solver, self.start.threads);
         let nodes_by_depth = shared.nodes_by_depth().clone();
         let (seconds, Keeper { collection: boards, folder, .. }) = (shared.began.elapsed().as_secs_f64(), self.keeper);
         Ok(Summary {
@@ -67,7 +67,7 @@ impl Coordinator<'_> {
             nodes_by_depth,
             boards,
             ledger: folder.ledger,
-            forecast: self.outlook.prospect,
+            forecast: self.forecast.prospect,
         })
     }
 
@@ -123,7 +123,7 @@ impl Coordinator<'_> {
                     },
                     Payload::Counted(count) => {
                         self.series.earlier.counts.get_or_insert_default().add(&count);
-                        self.outlook.add(&count);
+                        self.forecast.add(&count);
                     }
                     // A card that has run out of memory fails the units of all threads.
                     Payload::Ended(Err(_)) if narrowed.is_some() => {}
@@ -172,15 +172,15 @@ impl Coordinator<'_> {
 
     /// Tells the caller of the records that were just saved, and of the state of the run.
     fn report(&mut self, records: &[Record], shared: &Shared) {
-        let is_beyond = self.outlook.update(self.best_merit(), self.solver, self.start.threads);
+        let beyond_budget = self.forecast.update(self.best_merit(), self.solver, self.start.threads);
         let (elapsed, boards) = (shared.began.elapsed(), &self.keeper.collection);
         records.iter().for_each(|record| (self.on_event)(Event::Kept(record)));
         if let Some(best) = boards.best().filter(|best| records.iter().any(|it| it.board.board() == best.board.board()))
         {
             (self.on_event)(Event::Best { board: &best.board, elapsed });
         }
-        let forecast = self.outlook.prospect.as_ref();
-        forecast.filter(|_| is_beyond).inspect(|forecast| (self.on_event)(Event::BeyondBudget(forecast)));
+        let forecast = self.forecast.prospect.as_ref();
+        beyond_budget.inspect(|prospect| (self.on_event)(Event::BeyondBudget(prospect)));
         // A copy, so that a slow callback does not hold up the workers.
         let nodes_by_depth = shared.nodes_by_depth().clone();
         (self.on_event)(Event::Status { elapsed, nodes_by_depth: &nodes_by_depth, boards, forecast });

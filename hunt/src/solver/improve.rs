@@ -63,6 +63,7 @@ impl Solver {
         let seed = self.seed.map_or_else(store::random_seed, Ok)?;
         // Boards with any clues may share the folder, so its hunt names none.
         let hunt = Hunt::new(&searched.with_pins([]).context("the puzzle")?, "improve", "any");
+        let hunt = Hunt { goal: prepared.objective, ..hunt };
         let mut folder = RunFolder::open(self.folder.as_deref(), &hunt, warn)?;
         let origin = Notes::default().with("method", "improve").with("constants", &prepared.constants);
         let origin = origin.with("seed", seed).with("width", width).with("from", given.verdict().label());
@@ -78,7 +79,18 @@ impl Solver {
         let goal = search.method().goal();
         let merit = |board: &VerifiedBoard| goal.merit(board.verdict());
         let rank = |board: &VerifiedBoard| (merit(board), board.verdict().rank(), board.verdict().clues_kept());
-        let (mut best, mut latest, mut file, mut tries) = (start.clone(), start, None, 0);
+        let mut save = |best: &VerifiedBoard| {
+            let (file, origin) = (folder.boards_path().map(PathBuf::from), origin.clone().with("found", store::now()));
+            let record = Record { puzzle: Arc::clone(&puzzle), board: best.clone(), origin };
+            folder.save_ledger()?;
+            folder.save_text(&record.to_text())?;
+            on_event(Event::Kept(&record));
+            on_event(Event::Best { board: best, elapsed: began.elapsed() });
+            anyhow::Ok(file)
+        };
+        // A board whose mismatches were lifted is the first clean one, and so is a result already.
+        let mut file = if start.board() == board { None } else { save(&start)? };
+        let (mut best, mut latest, mut tries) = (start.clone(), start, 0);
         let (target, round) = (self.target.unwrap_or(goal.best(puzzle.size())), threads.next_multiple_of(ROUND));
         while merit(&best) < target && go_on(0) && self.nodes.is_none_or(|most| nodes.load(Relaxed).max(tries) < most) {
             let regrown = parallel_map(Some(threads), round, |nth| {
@@ -90,13 +102,7 @@ impl Solver {
             // Of equal boards the last is taken, which gives the next round a fresh start.
             latest = [latest].into_iter().chain(regrown.into_iter().flatten()).max_by_key(rank).expect("one is given");
             if rank(&latest) > rank(&best) {
-                (best, file) = (latest.clone(), folder.boards_path().map(PathBuf::from));
-                let origin = origin.clone().with("found", store::now());
-                let record = Record { puzzle: Arc::clone(&puzzle), board: best.clone(), origin };
-                folder.save_ledger()?;
-                folder.save_text(&record.to_text())?;
-                on_event(Event::Kept(&record));
-                on_event(Event::Best { board: &best, elapsed: began.elapsed() });
+                (best, file) = (latest.clone(), save(&latest)?);
             }
         }
         Ok(Improvement { best, file, seed, tries, nodes: nodes.into_inner(), seconds: began.elapsed().as_secs_f64() })

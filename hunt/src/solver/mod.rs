@@ -4,15 +4,15 @@
 //! In a solve, the `schedule` cuts the budget into units and the `workers` run them. The
 //! `coordinator` takes their boards, in the order that `sequence` restores, to the `keeper`, which
 //! verifies and saves them. `series` finds the earlier work that the run continues. `steering` finds
-//! the width that suits the aim, and `outlook` forecasts it.
+//! the width that suits the aim, and `live_forecast` forecasts it.
 
 mod bench;
 mod coordinator;
 mod events;
 mod improve;
 mod keeper;
+mod live_forecast;
 mod measure;
-mod outlook;
 mod resources;
 mod schedule;
 mod sequence;

@@ -89,6 +89,8 @@ impl Solver {
         for (flag, score) in [("--target", self.target), ("--aim", self.options.aim), ("--keep", self.options.keep)] {
             ensure!(score <= Some(most), "{flag} is past this puzzle's best possible, {most} {unit}");
         }
+        let is_aimless = self.options.aim.is_some() && prepared.aim.is_none();
+        ensure!(!is_aimless, "--aim steers a beam, and {} has none; --target stops it at a score", self.options.method);
         match (prepared.search.effort(), self.width) {
             (Effort::Nodes(_), Some(_)) => bail!("--width is for the beam, and {} has none", self.options.method),
             (Effort::Width(_), None) if self.unit.is_some() => bail!("--unit needs the --width that the board records"),

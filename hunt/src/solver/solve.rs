@@ -8,7 +8,7 @@ use eii_reimpl::search::Goal;
 use super::coordinator::Coordinator;
 use super::events::{Event, Start, Summary};
 use super::keeper::Keeper;
-use super::outlook::Outlook;
+use super::live_forecast::LiveForecast;
 use super::resources;
 use super::schedule::{Schedule, Shard};
 use super::series::Series;
@@ -66,12 +66,12 @@ impl Solver {
 
         let start = Start { seed, threads, gpu, notes: prepared.notes, units_done, has_moved: series.has_moved };
         on_event(Event::Started(&start));
-        let outlook = Outlook::new(aim, scale, folder.ledger.tallies());
+        let forecast = LiveForecast::new(aim, scale, folder.ledger.tallies());
         // A backtracker that leaves cells empty passes far too many boards near its best.
         let (is_clean, keep) = (self.options.is_clean(), self.options.keep);
         let fills_ladder = goal == Goal::Score || prepared.objective == Objective::Clean;
         let keeper = Keeper { folder, collection, puzzle, goal, is_clean, keep, fills_ladder, origin, best };
-        Ok(Coordinator { solver: self, start, keeper, series, outlook, on_event: &mut on_event }.run(
+        Ok(Coordinator { solver: self, start, keeper, series, forecast, on_event: &mut on_event }.run(
             &mut *prepared.search,
             &searched,
             schedule,

@@ -23,6 +23,9 @@ pub struct Collection {
     by_pieces: Census,
     /// Whether the hunt is known to be judged by pieces, and not only guessed to be from its best board.
     counts_pieces: bool,
+    has_holes: bool,
+    /// Whether some board is full and has mismatches, which no hunt for pieces makes.
+    has_slipped_board: bool,
     count_by_merit: BTreeMap<u32, usize>,
     best: Option<(Record, Option<PathBuf>)>,
 }
@@ -30,12 +33,23 @@ pub struct Collection {
 impl Collection {
     /// For the boards of a method with this goal.
     pub(crate) fn new(goal: Goal) -> Collection {
-        let (hasher, seen, by_score, by_pieces, count_by_merit) = Default::default();
+        let (hasher, seen, by_score, by_pieces, has_holes, has_slipped_board, count_by_merit) = Default::default();
         let counts_pieces = goal == Goal::Placed;
-        Collection { goal, hasher, seen, by_score, by_pieces, counts_pieces, count_by_merit, best: None }
+        Collection {
+            goal,
+            hasher,
+            seen,
+            by_score,
+            by_pieces,
+            counts_pieces,
+            has_holes,
+            has_slipped_board,
+            count_by_merit,
+            best: None,
+        }
     }
 
-    /// For boards of any methods. They are judged by pieces as long as none is full.
+    /// For boards of any methods. They are judged by pieces if some have holes, and only a solution is full.
     pub(crate) fn mixed() -> Collection {
         Collection { counts_pieces: false, ..Collection::new(Goal::Placed) }
     }
@@ -57,7 +71,10 @@ impl Collection {
             return false;
         }
         let layout = Layout::of(board);
-        if self.counts_pieces || verdict.placed < verdict.size.cells() {
+        let is_full = verdict.placed == verdict.size.cells();
+        let is_slipped = is_full && verdict.score < verdict.size.max_score();
+        (self.has_holes, self.has_slipped_board) = (self.has_holes || !is_full, self.has_slipped_board || is_slipped);
+        if self.counts_pieces || !is_slipped {
             self.by_pieces.add(verdict.placed as u32, layout.clone());
         }
         self.by_score.add(verdict.score, layout);
@@ -95,7 +112,9 @@ impl Collection {
 
     /// The same for each number of pieces, if the hunt is judged by pieces.
     pub fn ladder_by_pieces(&self) -> Option<Ladder> {
-        let has_holes = |best: &Record| best.board.verdict().placed < best.puzzle.size().cells();
-        (self.counts_pieces || self.best().is_some_and(has_holes)).then(|| self.by_pieces.ladder())
+        let is_partial = |best: &Record| best.board.verdict().placed < best.puzzle.size().cells();
+        let is_solved_by_pieces = self.goal == Goal::Placed && self.has_holes && !self.has_slipped_board;
+        (self.counts_pieces || is_solved_by_pieces || self.best().is_some_and(is_partial))
+            .then(|| self.by_pieces.ladder())
     }
 }

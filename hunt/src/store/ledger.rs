@@ -198,13 +198,20 @@ impl Ledger {
         pooled
     }
 
-    /// The units of one method and like width that did most of the work for this goal.
+    /// The units of one method and like width that did most of the work for this goal. It is `None` if
+    /// most of that work left no counts, as that of a backtracker or of version 0.1.0.
     pub(crate) fn main_tally(&self, goal: Goal) -> Option<Tally> {
-        let mut by_method: BTreeMap<_, Tallies> = BTreeMap::new();
+        let (mut by_method, mut counted, mut uncounted) = (BTreeMap::<_, Tallies>::new(), 0.0, 0.0);
         for stint in self.stints.values().filter(|stint| stint.goal.goal() == goal) {
-            stint.counts.iter().for_each(|counts| by_method.entry(&stint.method).or_default().absorb(counts));
+            match &stint.counts {
+                Some(counts) => {
+                    by_method.entry(&stint.method).or_default().absorb(counts);
+                    counted += stint.nodes as f64;
+                }
+                None => uncounted += stint.nodes as f64,
+            }
         }
-        by_method.values().filter_map(Tallies::main).max_by_key(|tally| tally.nodes)
+        by_method.values().filter_map(Tallies::main).max_by_key(|tally| tally.nodes).filter(|_| counted >= uncounted)
     }
 
     /// The aim of the latest run for this goal.

@@ -9,6 +9,6 @@ mod stamps;
 
 pub use board_file::{BoardFile, board_files};
 pub use collection::{Collection, MARGIN, MOST_OF_A_SCORE};
-pub use folder::RunFolder;
+pub use folder::{RunFolder, with_unclean};
 pub use ledger::{Hunt, Ledger, Stint};
 pub use stamps::{now, random_name, random_seed};

@@ -11,8 +11,7 @@ use eii_constants::Ending;
 use eii_format::Size;
 use serde::Serialize;
 
-use super::slips::{MOST_PER_PIECE, SlipRules};
-use crate::backtracking::BreakBudget;
+use super::slips::{BreakBudget, MOST_PER_PIECE, SlipRules};
 
 const COSTS: usize = MOST_PER_PIECE as usize + 1;
 

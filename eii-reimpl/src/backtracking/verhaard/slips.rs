@@ -3,12 +3,32 @@
 
 use eii_constants::Ending;
 use eii_format::Size;
+use serde::{Deserialize, Serialize};
 
-use crate::backtracking::BreakBudget;
 use crate::backtracking::moves::on_frame;
 
 /// The most slips that placing one piece can make.
 pub(crate) const MOST_PER_PIECE: u8 = 2;
+
+/// How many mismatched edges, or breaks, each depth allows.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BreakBudget {
+    /// The depth from which the first break is allowed, then the second, and so on.
+    pub opens: Vec<usize>,
+    /// The most breaks that placing one piece may make: 1 or 2.
+    #[serde(default = "one")]
+    pub per_piece: u8,
+    /// Whether a join of two frame pieces may break.
+    #[serde(default)]
+    pub frame: bool,
+    /// If given, only pieces in these rows may make a break. The top row is 1.
+    pub rows: Option<Vec<usize>>,
+}
+
+fn one() -> u8 {
+    1
+}
 
 /// A slip is one mismatched join or, where `holes` is set, one cell left empty.
 #[derive(Clone, Debug)]

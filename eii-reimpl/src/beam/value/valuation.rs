@@ -1,4 +1,4 @@
-//! The terms of the value put together. A new term is added here, and nowhere else on the processor.
+//! The terms of the value put together. `docs/architecture.md` says how to add one.
 
 use eii_constants::{BeamSettings, Lesson};
 use eii_format::MAX_PIECES;
