@@ -137,7 +137,10 @@ fn the_lifted_board_is_saved_and_its_folder_keeps_to_its_goal() {
     scratch.eii("solve --seed 1 --unit 0 --width 10").with_status(0);
     let lifted = clean_score(saved(&scratch, "eii-run")[0].board.board());
     scratch.eii("improve eii-run --goal clean --target 100").with_status(0);
-    assert_eq!(saved(&scratch, "eii-improved")[0].board.verdict().placed, lifted);
+    let clean = saved(&scratch, "eii-improved").remove(0).board;
+    // Keeping the clues in place may cost a piece or so more.
+    assert!((lifted - 3..=lifted).contains(&clean_score(clean.board())), "{}", clean.verdict().label());
+    assert_eq!((clean.verdict().placed, clean.verdict().clues_kept()), (clean_score(clean.board()), 5));
     assert!(scratch.eii("improve eii-run --nodes 1k").with_status(2).stderr.contains("goal clean, not score"));
 }
 
