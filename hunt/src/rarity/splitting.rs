@@ -14,8 +14,10 @@ const WELL_SEEN: f64 = 20.0;
 /// A prior share weighs as much as this many finds, which gives its logarithm a deviation of a quarter.
 const PRIOR_FINDS: f64 = 16.0;
 
-/// A prior is taken from the trials themselves. Its logarithm has a further deviation of this over their number.
+/// A prior is taken from the trials themselves. Its logarithm has a further deviation of this over their
+/// number, which is taken as at least `FEWEST_TRIALS`. The usual ratio bounds the error of still fewer.
 const ERROR_OF_FEW_TRIALS: f64 = 5.0;
+const FEWEST_TRIALS: f64 = 7.0;
 
 /// A rung that no trial reached is taken to have been due at most this often.
 const MOST_FINDS_MISSED: f64 = 2.0;
@@ -121,7 +123,7 @@ impl Chance {
             }
             prior = prior.max(tried.spread().map_or(0.0, |spread| spread.least_share(merit, trials)));
             let mut next = chance * (PRIOR_FINDS + above) / (PRIOR_FINDS / prior + here);
-            drift += (PRIOR_FINDS + above).sqrt().recip().hypot(ERROR_OF_FEW_TRIALS / trials);
+            drift += (PRIOR_FINDS + above).sqrt().recip().hypot(ERROR_OF_FEW_TRIALS / trials.max(FEWEST_TRIALS));
             if merit == anchor {
                 // The anchor's boards differ from trial to trial by about their own number.
                 variance += 1.0 / here;
