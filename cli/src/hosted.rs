@@ -42,7 +42,7 @@ impl Host {
     /// Runs the command. An error has the message that the command would print.
     pub fn run(self) -> Result<(), (Fault, String)> {
         let call = HostedCommand::try_parse_from(&self.words);
-        let call = call.map_err(|error| (Fault::Argument, output::inline(crate::cause_of(&error))))?;
+        let call = call.map_err(|error| (Fault::Argument, output::inline(output::cause_of(&error))))?;
         let ran = within(Some(Arc::new(self)), || match call {
             HostedCommand::Puzzle(args) => args.load().map(|puzzle| tell(Report::Puzzle(puzzle))),
             HostedCommand::Boards { path } => tell_boards(&path),

@@ -131,18 +131,13 @@ fn refuse(error: clap::Error) -> u8 {
     let words = Vec::from_iter(invocation::words().map(|word| output::inline(word.to_string_lossy())));
     let error = command().try_get_matches_from(&words).err().unwrap_or(error);
     let output = Output { json: words.iter().take_while(|word| *word != "--").any(|word| word == "--json") };
-    let cause = cause_of(&error);
+    let cause = output::cause_of(&error);
     match error.kind() {
         ErrorKind::InvalidValue | ErrorKind::ValueValidation => return fail(&cause, output),
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {}
         _ => output.failure(&cause),
     }
     error.exit()
-}
-
-fn cause_of(error: &clap::Error) -> String {
-    let text = error.render().to_string();
-    eii_constants::one_line(text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: "))
 }
 
 fn fail(cause: &str, output: Output) -> u8 {

@@ -195,3 +195,9 @@ impl BoardFields {
         }
     }
 }
+
+/// What is wrong with some arguments, in one line and without the usage.
+pub fn cause_of(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    eii_constants::one_line(text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: "))
+}

@@ -48,7 +48,8 @@ pub fn bytes(text: &str) -> Result<u64, String> {
 }
 
 fn scaled(text: &str, step: f64) -> Option<u64> {
-    let in_threes = text.split(',').skip(1).all(|group| group.len() == 3);
+    // A decimal comma must not pass for one between thousands.
+    let in_threes = text.split(',').skip(1).all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3);
     let text = text.replace(['_', ','], "").to_ascii_lowercase();
     let power = ['k', 'm', 'g', 't'].iter().position(|&unit| text.ends_with(unit)).map_or(0, |at| at as i32 + 1);
     let number = text[..text.len() - usize::from(power > 0)].trim().parse::<f64>().ok()? * step.powi(power);
@@ -65,10 +66,10 @@ mod tests {
         for text in ["300000", "300,000", "300_000", "300k", "0.3M", "3e5"] {
             assert_eq!(count(text), Ok(300_000), "{text}");
         }
-        for text in ["", "0", "-5", "1.5", "1,5", "k", "NaN", "inf", "1e30", "é"] {
+        for text in ["", "0", "-5", "1.5", "1,5", "1,25k", "1,5e3", "k", "NaN", "inf", "1e30", "é"] {
             assert!(count(text).is_err(), "{text}");
         }
-        assert_eq!(bytes("2GiB"), Ok(2 << 30));
+        assert_eq!(["2GiB", "2,048M"].map(bytes), [Ok(2 << 30), Ok(2 << 30)]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{Board, Colour, GREY, MAX_COLOUR, Puzzle, Quad, Side, Size, verify};
+use crate::{Board, Colour, GREY, MAX_COLOUR, Puzzle, Quad, Size, verify};
 
 /// A shuffled puzzle and one of its solutions.
 #[derive(Clone, Debug)]
@@ -47,8 +47,8 @@ pub fn planted(size: Size, frame_colours: u8, inner_colours: u8, seed: u64) -> R
         return Err(ColourCountError);
     }
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let on_frame = |cell| Side::ALL.iter().any(|&side| size.neighbour(cell, side).is_none());
-    let (frame, inner): (Vec<_>, Vec<_>) = size.joins().partition(|&(a, _, b)| on_frame(a) && on_frame(b));
+    let (frame, inner): (Vec<_>, Vec<_>) =
+        size.joins().partition(|&(a, _, b)| size.is_on_frame(a) && size.is_on_frame(b));
     let mut quads = vec![Quad([GREY; 4]); size.cells()];
     for (mut joins, first, count) in [(frame, 1, frame_colours), (inner, 1 + frame_colours, inner_colours)] {
         joins.shuffle(&mut rng);

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::{Board, Side, Size};
+use crate::{Board, Size};
 
 /// Some cells of a board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Region {
 
     /// The cells that touch the rim.
     pub fn frame(size: Size) -> Region {
-        Region::from_fn(size, |cell| Side::ALL.iter().any(|&side| size.neighbour(cell, side).is_none()))
+        Region::from_fn(size, |cell| size.is_on_frame(cell))
     }
 
     /// Reads a list, with commas between its items, of rows (`C`, `A-F`), columns (`3`, `3-8`), cells (`C3`),

@@ -88,6 +88,16 @@ impl Size {
         }
     }
 
+    /// How many sides of a cell lie on the rim.
+    pub fn rim_sides(self, cell: usize) -> usize {
+        Side::ALL.into_iter().filter(|&side| self.neighbour(cell, side).is_none()).count()
+    }
+
+    /// Whether a cell touches the rim.
+    pub fn is_on_frame(self, cell: usize) -> bool {
+        self.rim_sides(cell) > 0
+    }
+
     /// Every inner join once: a cell, its right or lower side, and the cell there.
     pub fn joins(self) -> impl Iterator<Item = (usize, Side, usize)> {
         (0..self.cells()).flat_map(move |cell| {

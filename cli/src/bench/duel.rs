@@ -159,8 +159,9 @@ fn print(rounds: &[[RunResult; 2]], yardstick: &Yardstick, score: u32, output: O
         write!(text, "\n{score:>8} {ours:>19} {theirs:>19}")?;
     }
     let ratio = yardstick.ratio();
-    text +=
-        &ratio.map_or(format!("\nToo few finds of {score} to compare; give more --time or a lower --score."), |it| {
+    text += &ratio.map_or(
+        format!("\nA ratio needs finds of {score} on both sides; give more --time or a lower --score."),
+        |it| {
             let verdict = match (it.low > 1.0, it.high < 1.0) {
                 (true, _) => "This side is stronger",
                 (_, true) => "The other side is stronger",
@@ -170,7 +171,8 @@ fn print(rounds: &[[RunResult; 2]], yardstick: &Yardstick, score: u32, output: O
                 "\n{verdict}: {:.2} times the finds of {score} for equal time (95%: {:.2} to {:.2}).",
                 it.mean, it.low, it.high
             )
-        });
+        },
+    );
     let seconds = [0, 1].map(|side| rounds.iter().map(|runs| runs[side].ledger.seconds()).sum::<f64>());
     let fields = serde_json::json!({
         "ratio": ratio.map(|it| it.mean), "low": ratio.map(|it| it.low), "high": ratio.map(|it| it.high),

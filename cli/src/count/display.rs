@@ -1,56 +1,25 @@
 //! What a count shows while it goes, and what it says at its end.
 
-use std::time::{Duration, Instant};
-
 use eii_hunt::{Census, CensusEvent, Standing, StopReason};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::output::{self, counted, in_time_unit, inline, rounded};
+use crate::progress::Gauge;
 
-const BAR_STEPS: u64 = 1000;
-
-/// Plain lines come after this long, and then ever more rarely, so that a long log stays short.
-const FIRST_LINE: Duration = Duration::from_secs(1);
-const RAREST_LINE: Duration = Duration::from_secs(600);
-
-/// A bar on a terminal, and plain lines elsewhere.
-pub struct Display {
-    bar: ProgressBar,
-    began: Instant,
-    next_line: Duration,
-}
-
-impl Display {
-    pub fn new() -> Display {
-        let bar = if output::has_terminal() { ProgressBar::new(BAR_STEPS) } else { ProgressBar::hidden() };
-        let style = ProgressStyle::with_template("{bar:16.cyan/blue} {wide_msg}").expect("the template is sound");
-        let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
-        Display { bar, began: Instant::now(), next_line: FIRST_LINE }
-    }
-
-    pub fn show(&mut self, event: CensusEvent) {
-        match event {
-            CensusEvent::Started(Standing { parts_done: done @ 1.., parts, .. }) => {
-                output::say(format_args!("Going on after {done} of {parts} parts"))
-            }
-            CensusEvent::Status(standing) => self.update(standing),
-            CensusEvent::Warning(warning) => self.bar.suspend(|| output::warn(warning)),
-            _ => {}
+pub fn events() -> impl FnMut(CensusEvent) {
+    let mut gauge = Gauge::new("{bar:16.cyan/blue} {wide_msg}", 1);
+    move |event| match event {
+        CensusEvent::Started(Standing { parts_done: done @ 1.., parts, .. }) => {
+            output::say(format_args!("Going on after {done} of {parts} parts"))
         }
-    }
-
-    fn update(&mut self, standing: &Standing) {
-        let left = time_left(standing).map_or(String::new(), |left| format!(", about {left} left"));
-        let (found, nodes) = (solutions(standing.solutions), counted(standing.nodes as f64));
-        let (line, elapsed) =
-            (format!("{} done{left}: {found}, {nodes} nodes", percent(standing)), self.began.elapsed());
-        if !self.bar.is_hidden() {
-            self.bar.set_message(line);
-            self.bar.set_position((standing.share_done * BAR_STEPS as f64) as u64);
-        } else if elapsed >= self.next_line {
-            output::say(format_args!("{:>7.1} s  {line}", elapsed.as_secs_f64()));
-            self.next_line = elapsed + elapsed.min(RAREST_LINE);
+        CensusEvent::Status(standing) => {
+            let left = time_left(standing).map_or(String::new(), |left| format!(", about {left} left"));
+            let (found, nodes) = (solutions(standing.solutions), counted(standing.nodes as f64));
+            let line = format!("{} done{left}: {found}, {nodes} nodes", percent(standing));
+            gauge.log(|| line.clone());
+            gauge.draw(standing.share_done, line);
         }
+        CensusEvent::Warning(warning) => gauge.bar.suspend(|| output::warn(warning)),
+        _ => {}
     }
 }
 

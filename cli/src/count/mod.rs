@@ -7,7 +7,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use display::Display;
 use eii_hunt::{Census, CensusEvent, Shard, Standing};
 use eii_reimpl::backtracking::{Choices, Counter, Expectation, Path};
 use serde_json::json;
@@ -85,16 +84,16 @@ impl Count {
             output::say(format_args!("{scope}; a solution scores {}", scope.best_score()));
         }
         census.stop = stop;
-        let mut display = Display::new();
+        let mut show = display::events();
         let mut may_fill_disk = census.folder.is_some();
         let standing = census.run(&counter, move |event| match event {
             CensusEvent::Status(standing) if may_fill_disk && is_flood(standing) => {
                 may_fill_disk = false;
-                display.show(CensusEvent::Warning(
+                show(CensusEvent::Warning(
                     "at this rate the solutions will take over 10 GB; without --out they are only counted",
                 ));
             }
-            event => display.show(event),
+            event => show(event),
         })?;
         let mut fields = serde_json::to_value(&standing)?;
         fields["folder"] = json!(census.folder.as_ref().map(|folder| folder.display().to_string()));

@@ -1,12 +1,10 @@
 //! `eii estimate`: the forecast ladder, and the time to each score on this machine.
 
 use std::fmt::Write;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
-use eii_hunt::{Cost, Forecast, ForecastModel, Progress};
+use eii_hunt::{Cost, Forecast, ForecastModel};
 
 use super::measuring::Measuring;
 use crate::cost::{Machine, span};
@@ -14,11 +12,7 @@ use crate::input::PuzzleArgs;
 use crate::methods::CardChoice;
 use crate::output::{self, Answer, Output, core_time, rounded};
 use crate::shell::quoted;
-use crate::{host, interrupt, progress};
-
-/// Off a terminal, lines of progress come after this long, and then ever more rarely.
-const FIRST_LINE: Duration = Duration::from_secs(2);
-const RAREST_LINE: Duration = Duration::from_secs(60);
+use crate::{interrupt, progress};
 
 /// The flags with a value that are about the measuring run. All others mean the same to `eii solve`.
 const MEASURING_FLAGS: [&str; 4] = ["--nodes", "--time", "--seed", "--target"];
@@ -49,8 +43,7 @@ impl Estimate {
         let method = self.method.or(self.target.map(|_| "beam".to_owned()));
         let mut solver = self.measuring.solver(&self.puzzle, method, false)?;
         (solver.options.gpu, solver.target, solver.stop) = (self.card.gpu, self.target, interrupt::catch());
-        let (host, show) = (host::current(), show_progress());
-        let forecast = solver.estimate(move |progress| host::within(host.clone(), || show(progress)))?;
+        let forecast = solver.estimate(progress::show())?;
         if solver.stop.is_stopped() {
             output::say("Interrupted; this is from the work done so far");
         }
@@ -64,22 +57,6 @@ impl Estimate {
         };
         output.result(&forecast, text)?;
         Ok(Answer::Yes)
-    }
-}
-
-/// A bar on a terminal, and plain lines elsewhere.
-fn show_progress() -> impl Fn(Progress) + Sync {
-    let (on_bar, has_bar) = (progress::show(), output::has_terminal());
-    let (began, next_line) = (Instant::now(), Mutex::new(FIRST_LINE));
-    move |progress| {
-        on_bar(progress);
-        if let (false, Progress::Steps(task, done, total), Ok(mut next)) = (has_bar, progress, next_line.lock())
-            && let elapsed = began.elapsed()
-            && elapsed >= *next
-        {
-            output::say(format_args!("{:>7.1} s  {task}, {}%", elapsed.as_secs_f64(), 100 * done / total));
-            *next = elapsed + elapsed.min(RAREST_LINE);
-        }
     }
 }
 

@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use eii_hunt::{Collection, Cost, Event, Solver, Start};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::best_known::BestKnown;
 use super::dashboard::DepthCurve;
@@ -13,39 +12,30 @@ use crate::cost::{Machine, at_width};
 use crate::host::{self, Report};
 use crate::ladders::Ladders;
 use crate::output::{self, BoardFields, counted};
+use crate::progress::Gauge;
 
 const PANEL_EVERY: Duration = Duration::from_millis(100);
-const BAR_STEPS: u64 = 1000;
-
-/// Plain status lines come after this long, and then ever more rarely, so that a long log stays short.
-const FIRST_LINE: Duration = Duration::from_secs(10);
-const RAREST_LINE: Duration = Duration::from_secs(3600);
 
 pub struct Display<'a> {
     solver: &'a Solver,
     machine: Machine,
     idle_gpu: IdleGpu,
     lists_sources: bool,
-    panel: Option<ProgressBar>,
-    next_status: Duration,
+    gauge: Gauge,
+    next_panel: Duration,
     /// The ladder as last counted, the boards that it counted, and when it may be counted again.
     ladder: (String, usize, Instant),
 }
 
 impl Display<'_> {
     pub fn new(solver: &Solver, lists_sources: bool) -> Display<'_> {
-        let panel = output::has_terminal().then(|| ProgressBar::new(BAR_STEPS)).filter(|panel| !panel.is_hidden());
-        if let (Some(panel), Ok(style)) = (&panel, ProgressStyle::with_template("{bar:24.cyan/blue} {msg}")) {
-            panel.set_style(style);
-        }
-        let next_status = if panel.is_some() { Duration::ZERO } else { FIRST_LINE };
         Display {
             solver,
             machine: Machine::default(),
             idle_gpu: IdleGpu::new(solver, eii_hunt::usable_gpu),
             lists_sources,
-            panel,
-            next_status,
+            gauge: Gauge::new("{bar:24.cyan/blue} {msg}", 10),
+            next_panel: Duration::ZERO,
             ladder: (String::new(), 0, Instant::now()),
         }
     }
@@ -59,36 +49,31 @@ impl Display<'_> {
             }
             Event::BeyondBudget(cost) => {
                 let (score, wait, width) = (cost.score, self.machine.wait(cost), at_width(cost));
-                self.above_panel(|| {
+                self.gauge.bar.suspend(|| {
                     output::say(format_args!(
                         "{score} is likely to take {wait}{width}, which is beyond this run's budget; \
                          searching all the same"
                     ))
                 });
             }
-            Event::Best { board, goal, elapsed, .. } if self.panel.is_none() => output::say_best(goal, board, elapsed),
+            Event::Best { board, goal, elapsed, .. } if self.gauge.bar.is_hidden() => {
+                output::say_best(goal, board, elapsed)
+            }
             Event::Status { elapsed, nodes_by_depth, boards, forecast, .. } => {
                 if let Some(advice) = self.idle_gpu.advice(elapsed) {
-                    self.above_panel(|| output::say(advice));
+                    self.gauge.bar.suspend(|| output::say(advice));
                 }
                 self.update(elapsed, nodes_by_depth, boards, forecast)
             }
             Event::Found(find) if find.is_best => {
                 if let Some(known) = BestKnown::reached_by(find.record, find.goal) {
                     let (label, url) = (find.goal.label(&find.record.board), BoardFields::of(find.record).url);
-                    self.above_panel(|| output::say_lines(format_args!("Found {label}\n{known}\n{url}")));
+                    self.gauge.bar.suspend(|| output::say_lines(format_args!("Found {label}\n{known}\n{url}")));
                 }
             }
-            Event::Note(note) => self.above_panel(|| output::say(note)),
-            Event::Warning(warning) => self.above_panel(|| output::warn(warning)),
+            Event::Note(note) => self.gauge.bar.suspend(|| output::say(note)),
+            Event::Warning(warning) => self.gauge.bar.suspend(|| output::warn(warning)),
             _ => {}
-        }
-    }
-
-    fn above_panel(&self, print: impl FnOnce()) {
-        match &self.panel {
-            Some(panel) => panel.suspend(print),
-            None => print(),
         }
     }
 
@@ -120,9 +105,10 @@ impl Display<'_> {
     }
 
     fn update(&mut self, elapsed: Duration, nodes_by_depth: &[u64], collection: &Collection, forecast: Option<&Cost>) {
-        if elapsed < self.next_status {
+        if elapsed < self.next_panel {
             return;
         }
+        self.next_panel = elapsed + PANEL_EVERY;
         let nodes: u64 = nodes_by_depth.iter().sum();
         let pace =
             format!("{} nodes, {}/s", counted(nodes as f64), counted(nodes as f64 / elapsed.as_secs_f64().max(1e-3)));
@@ -130,14 +116,10 @@ impl Display<'_> {
         let forecast = |before| {
             forecast.map_or(String::new(), |it| format!("{before}a {} every {}", it.score, self.machine.wait(it)))
         };
-        let Some(panel) = &self.panel else {
+        if self.gauge.bar.is_hidden() {
             let peak = curve.map_or(String::new(), |curve| format!(", peak at depth {}", curve.peak));
-            output::say(format_args!("{:>7.1} s  {pace}{peak}{}", elapsed.as_secs_f64(), forecast("; ")));
-            self.next_status = elapsed + elapsed.clamp(FIRST_LINE, RAREST_LINE);
-            return;
-        };
-        self.next_status = elapsed + PANEL_EVERY;
-
+            return self.gauge.log(|| format!("{pace}{peak}{}", forecast("; ")));
+        }
         if collection.count() != self.ladder.1 && Instant::now() >= self.ladder.2 {
             let began = Instant::now();
             let table = Ladders::of(collection).table(4);
@@ -154,15 +136,7 @@ impl Display<'_> {
         };
         let best = collection.best().map_or("none yet".to_owned(), |best| collection.goal().label(&best.board));
         let curve = curve.map_or(String::new(), |curve| format!("\n{curve}"));
-        panel.set_message(format!("{time}, {pace}\nbest {best}\n{}{curve}{}", self.ladder.0, forecast("\nforecast: ")));
-        panel.set_position((done * BAR_STEPS as f64) as u64);
-    }
-}
-
-impl Drop for Display<'_> {
-    fn drop(&mut self) {
-        if let Some(panel) = &self.panel {
-            panel.finish_and_clear();
-        }
+        self.gauge
+            .draw(done, format!("{time}, {pace}\nbest {best}\n{}{curve}{}", self.ladder.0, forecast("\nforecast: ")));
     }
 }

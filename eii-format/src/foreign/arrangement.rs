@@ -115,7 +115,7 @@ impl Arrangement {
             let (piece, place) = if by_piece { (index, usize::from(id)) } else { (usize::from(id), index) };
             let cell = usize::from(order.cells[place]);
             let quad = official::pieces()[piece];
-            if quad.grey_sides() != rim_sides(cell) {
+            if quad.grey_sides() != Size::OFFICIAL.rim_sides(cell) {
                 return None;
             }
             pieces.set(cell, Some(quad));
@@ -136,15 +136,11 @@ impl Arrangement {
     }
 }
 
-fn rim_sides(cell: usize) -> usize {
-    [cell / SIDE, cell % SIDE].into_iter().filter(|&line| line == 0 || line == SIDE - 1).count()
-}
-
 /// A quick refusal: every order starts along the rim, and the set starts with its corners.
 fn opens_like_a_board(lane: &SlotLane, numbering: IdCoding, by_piece: bool) -> bool {
     (0..SIDE).all(|slot| {
         let id = usize::from(numbering.id(lane, slot));
         let (piece, cell) = if by_piece { (slot, id) } else { (id, slot) };
-        official::pieces()[piece].grey_sides() == rim_sides(cell) || numbering.is_empty(lane, slot)
+        official::pieces()[piece].grey_sides() == Size::OFFICIAL.rim_sides(cell) || numbering.is_empty(lane, slot)
     })
 }

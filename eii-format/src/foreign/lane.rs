@@ -9,9 +9,6 @@ use super::source::Numbers;
 /// The most cells that a board may leave empty.
 const MOST_EMPTY: usize = 32;
 
-/// The slots at the end of a stretch that are searched for a repeat first.
-const LOOK_BACK: usize = 64;
-
 /// Where in a number the piece (or, piece by piece, its cell) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IdField {
@@ -161,42 +158,19 @@ impl<'a> SlotLane<'a> {
     fn scan(&self, filled: impl Fn(usize) -> Option<usize> + Copy, mut visit: impl FnMut(SlotLane<'a>) -> bool) {
         let (slots, mut first) = (self.slots(), 0);
         while first + CELLS <= slots {
-            if let Some(obstacle) = SlotLane::obstacle_near_end(filled, first) {
-                first = obstacle + 1;
-                continue;
+            match SlotLane::last_obstacle(filled, first) {
+                Some(obstacle) => first = obstacle + 1,
+                None if visit(SlotLane { start: self.start + first * self.pitch, ..*self }) => first += 1,
+                None => return,
             }
-            // Going on for as long as repeats are far apart reads each slot only once.
-            let (mut after_last, mut clear_from, mut blanks) = ([0; 256], first, Vec::new());
-            let mut next_first = slots;
-            for slot in first..slots {
-                let clash = match filled(slot) {
-                    Some(id) => std::mem::replace(&mut after_last[id], slot + 1),
-                    None => {
-                        blanks.push(slot + 1);
-                        blanks.iter().rev().nth(MOST_EMPTY).copied().unwrap_or(0)
-                    }
-                };
-                clear_from = clear_from.max(clash);
-                if slot + 1 >= clear_from + CELLS
-                    && !visit(SlotLane { start: self.start + (slot + 1 - CELLS) * self.pitch, ..*self })
-                {
-                    return;
-                }
-                if slot >= first + CELLS && slot < clear_from + LOOK_BACK / 2 {
-                    next_first = clear_from;
-                    break;
-                }
-            }
-            first = next_first;
         }
     }
 
     /// A slot that no board from `first` on can hold. In noise an id repeats within about twenty,
     /// so looking back from the end of the stretch skips most of the stream.
-    fn obstacle_near_end(filled: impl Fn(usize) -> Option<usize>, first: usize) -> Option<usize> {
-        let (mut seen, mut blanks, mut slot) = ([false; 256], 0, first + CELLS);
-        while slot > first + CELLS - LOOK_BACK {
-            slot -= 1;
+    fn last_obstacle(filled: impl Fn(usize) -> Option<usize>, first: usize) -> Option<usize> {
+        let (mut seen, mut blanks) = ([false; 256], 0);
+        for slot in (first..first + CELLS).rev() {
             match filled(slot) {
                 Some(id) if seen[id] => return Some(slot),
                 Some(id) => seen[id] = true,

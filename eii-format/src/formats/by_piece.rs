@@ -17,12 +17,8 @@ const MOST_WORDS_BEFORE: usize = 8;
 
 pub fn read(input: &Input, _: &mut Warnings) -> Result<Vec<Parsed>> {
     let lines = input.rows.iter().filter(|row| row.count_numbers() >= 2 * LEAST_PIECES && !row.counts_up());
-    match lines.map(board).collect::<Option<Vec<_>>>() {
-        Some(boards) if input.is(&[Format::Placements], || true) && !boards.is_empty() => {
-            Ok(vec![Parsed::of_list(input.choose(boards)?, Warnings::new())])
-        }
-        _ => Ok(Vec::new()),
-    }
+    let boards = lines.map(|row| Some(Parsed::of_list(board(row)?, Warnings::new()))).collect::<Option<_>>();
+    Ok(boards.filter(|_| input.is(&[Format::Placements], || true)).unwrap_or_default())
 }
 
 fn board(row: &Row) -> Option<List> {

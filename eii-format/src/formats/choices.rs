@@ -40,6 +40,15 @@ pub struct Choices {
     pub nth: Option<NonZeroUsize>,
 }
 
+impl Choices {
+    /// Whether they leave open how a board of piece numbers is to be read.
+    pub(super) fn are_open(&self) -> bool {
+        let Choices { format, size, rotation, first_piece, columns, first_cell, rows_from, numbering, .. } = self;
+        let of_cells = size.is_none() && columns.is_none() && first_cell.is_none() && rows_from.is_none();
+        of_cells && format.is_none() && rotation.is_none() && first_piece.is_none() && numbering.is_none()
+    }
+}
+
 /// The sides that a piece's four numbers stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[display("{} {} {} {}", _0[0], _0[1], _0[2], _0[3])]

@@ -19,16 +19,6 @@ impl Input<'_> {
     pub fn is(&self, formats: &[Format], looks_so: impl FnOnce() -> bool) -> bool {
         self.choices.format.map_or_else(looks_so, |named| formats.contains(&named))
     }
-
-    /// The only one of a file's boards, or the one that the user asks for.
-    pub fn choose<T>(&self, mut boards: Vec<T>) -> Result<T> {
-        match (self.choices.nth, boards.len()) {
-            (None, 1) => Ok(boards.remove(0)),
-            (Some(nth), count) if nth.get() <= count => Ok(boards.swap_remove(nth.get() - 1)),
-            (_, 1) => refuse!("--nth is past its only board"),
-            (_, count) => refuse!("it holds {count} boards; choose one with --nth, from 1 to {count}"),
-        }
-    }
 }
 
 /// What a file says, before any convention is settled.
@@ -45,6 +35,13 @@ pub enum Content {
     Twice(Laid, List),
     Record(Record),
     Model(Model),
+}
+
+impl Content {
+    /// Whether it gives a board by its colours, which then decide over any piece numbers beside them.
+    pub fn has_colours(&self) -> bool {
+        matches!(self, Content::Laid(_) | Content::Twice(..) | Content::Record(_))
+    }
 }
 
 /// A text as one format has it.

@@ -6,34 +6,48 @@ use super::{Choices, Format, FormatError, Result, Warnings};
 use super::{bucas, by_piece, csv, grid, json, leftovers, pieces, pins, sheet, table, tabular};
 use crate::sat::Model;
 
-/// Gives what a text may hold, the likeliest first, or nothing if it is not in the reader's format.
+/// Gives what a text holds, or nothing if it is not in the reader's format.
 type Reader = fn(&Input, &mut Warnings) -> Result<Vec<Parsed>>;
 
+/// What the items are that a reader gives.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Items {
+    /// The boards of the text, in its order.
+    Boards,
+    /// The things that the whole text may be, the likeliest first. Only a puzzle can tell some apart.
+    Candidates,
+}
+
 /// The first to give anything has the text, so those with surer signs come first.
-const READERS: &[Reader] = &[
-    results,
-    sat_answer,
-    json,
-    links,
-    grids,
-    pins::read,
-    binary_csv,
-    letters,
-    by_piece::read,
-    sheet::read,
-    tabular::read,
+const READERS: &[(Reader, Items)] = &[
+    (results, Items::Candidates),
+    (sat_answer, Items::Candidates),
+    (json, Items::Boards),
+    (links, Items::Boards),
+    (grids, Items::Boards),
+    (pins::read, Items::Candidates),
+    (binary_csv, Items::Candidates),
+    (letters, Items::Candidates),
+    (by_piece::read, Items::Boards),
+    (sheet::read, Items::Candidates),
+    (tabular::read, Items::Candidates),
 ];
 
-/// What the text may hold. Only a puzzle can tell some candidates apart. There is none if no format is recognised.
-pub fn read(text: &str, choices: &Choices, warnings: &mut Warnings) -> Result<Vec<Parsed>> {
+/// What the text holds, if its format is recognised.
+pub fn read(text: &str, choices: &Choices, warnings: &mut Warnings) -> Result<Option<(Vec<Parsed>, Items)>> {
+    if let Some(first @ 2..) = choices.first_piece {
+        refuse!("the first piece is number 0 or 1, not {first}");
+    }
     let text = &*bucas::with_keys(text);
     let input = Input { text, rows: &table::rows(text), choices };
-    let mut read = READERS.iter().map(|reader| reader(&input, warnings));
-    let mut candidates = read.find(|read| !read.as_ref().is_ok_and(Vec::is_empty)).unwrap_or(Ok(Vec::new()))?;
-    for candidate in candidates.iter_mut().filter(|it| !matches!(it.content, Content::Record(_))) {
-        candidate.notes.extend(leftovers::commented_pins(text));
+    for &(reader, items) in READERS {
+        let mut found = reader(&input, warnings)?;
+        let Some(first) = found.first() else { continue };
+        let pins = if matches!(first.content, Content::Record(_)) { None } else { leftovers::commented_pins(text) };
+        found.iter_mut().for_each(|parsed| parsed.notes.extend(pins.clone()));
+        return Ok(Some((found, items)));
     }
-    Ok(candidates)
+    Ok(None)
 }
 
 /// What to say of a text that no reader takes.
@@ -70,10 +84,7 @@ fn sat_answer(input: &Input, _: &mut Warnings) -> Result<Vec<Parsed>> {
 
 fn json(input: &Input, _: &mut Warnings) -> Result<Vec<Parsed>> {
     match json::parse(input.text) {
-        Ok(Some(value)) => match json::read(&value, input.choices)? {
-            found if matches!(&found[..], [only] if only.format.is_puzzle()) => Ok(found),
-            boards => Ok(vec![input.choose(boards)?]),
-        },
+        Ok(Some(value)) => json::read(&value, input.choices),
         // A list of links in a program's source only looks like JSON.
         Err(error) if !bucas::read(input.text).is_ok_and(|links| !links.is_empty()) => Err(error),
         _ => Ok(Vec::new()),
@@ -93,15 +104,19 @@ fn links(input: &Input, warnings: &mut Warnings) -> Result<Vec<Parsed>> {
         refuse!("it holds no link with board_edges");
     }
     warnings.extend(leftovers::warning(rows).filter(|_| input.choices.format.is_none()));
-    let (laid, mut notes) = input.choose(links?)?;
-    let (format, content) = if input.is(&[Format::Blackwood], || grid::is_grid(rows)) {
-        (Format::Blackwood, Content::Twice(laid, grid::read(input, &mut notes)?))
-    } else if input.is(&[Format::DevLink], || text.contains("puzzle_size") || text.contains("eternity2.dev")) {
-        (Format::DevLink, Content::Laid(laid))
-    } else {
-        (Format::Bucas, Content::Laid(laid))
+    let (links, mut of_grids) = (links?, Warnings::new());
+    let is_dev = input.is(&[Format::DevLink], || text.contains("puzzle_size") || text.contains("eternity2.dev"));
+    let grids = input.is(&[Format::Blackwood], || grid::is_grid(rows)).then(|| grid::read(text, &mut of_grids));
+    let grids = grids.transpose()?.unwrap_or_default();
+    let parsed = |(nth, (laid, mut notes)): (usize, (_, Warnings))| {
+        notes.extend_from_slice(&of_grids);
+        match grids.get(nth).or(grids.last()) {
+            Some(grid) => Parsed { format: Format::Blackwood, content: Content::Twice(laid, grid.clone()), notes },
+            None if is_dev => Parsed { format: Format::DevLink, content: Content::Laid(laid), notes },
+            None => Parsed { format: Format::Bucas, content: Content::Laid(laid), notes },
+        }
     };
-    Ok(vec![Parsed { format, content, notes }])
+    Ok(links.into_iter().enumerate().map(parsed).collect())
 }
 
 fn grids(input: &Input, warnings: &mut Warnings) -> Result<Vec<Parsed>> {
@@ -109,7 +124,9 @@ fn grids(input: &Input, warnings: &mut Warnings) -> Result<Vec<Parsed>> {
         return Ok(Vec::new());
     }
     warnings.extend(leftovers::warning(input.rows).filter(|_| input.choices.format.is_none()));
-    Ok(vec![Parsed::read(Format::Grid, |notes| grid::read(input, notes).map(Content::List))?])
+    let mut notes = Warnings::new();
+    let grids = grid::read(input.text, &mut notes)?;
+    Ok(grids.into_iter().map(|grid| Parsed::of_list(grid, notes.clone())).collect())
 }
 
 fn binary_csv(input: &Input, _: &mut Warnings) -> Result<Vec<Parsed>> {

@@ -1,14 +1,17 @@
 //! A file that has been read. Where it may be in several formats, the puzzle and the verifier choose among them.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use super::content::{Content, Parsed};
+use super::detect::Items;
 use super::eii::{self, Notes, Record};
 use super::interpret::Interpreter;
 use super::set::{PuzzleFile, SetReport};
 use super::{Choices, Format, FormatError, Result, Warnings, detect, text};
+use crate::foreign::{self, Decoded};
 use crate::official::{self, Clues};
-use crate::{Board, Puzzle, VerifiedBoard, foreign, verify};
+use crate::{Board, MAX_PIECES, Puzzle, VerifiedBoard, verify};
 
 /// The content of a file in any format.
 #[derive(Clone, Debug)]
@@ -44,15 +47,27 @@ impl Document {
 
     /// Reads a text that has come through [`text::decode`].
     pub fn read(text: &str, choices: &Choices, warnings: &mut Warnings) -> Result<Document> {
-        Document::recognised(text, choices, warnings)?.ok_or_else(|| detect::unknown(text, choices))
+        Document::chosen(detect::read(text, choices, warnings)?.ok_or_else(|| detect::unknown(text, choices))?, choices)
+    }
+
+    /// The same with a document for each of the boards that `--nth` would choose among.
+    #[doc(hidden)]
+    pub fn read_each(text: &str, warnings: &mut Warnings) -> Result<Vec<Document>> {
+        let choices = &Choices::default();
+        Ok(match detect::read(text, choices, warnings)?.ok_or_else(|| detect::unknown(text, choices))? {
+            (boards, Items::Boards) => boards.into_iter().map(|board| Document::new(vec![board], choices)).collect(),
+            (candidates, Items::Candidates) => vec![Document::new(candidates, choices)],
+        })
     }
 
     /// Reads the bytes of a file: as text in a known format, or else as [`foreign::decode`] does.
     pub fn read_file(file: Vec<u8>, choices: &Choices, warnings: &mut Warnings) -> Result<Document> {
         let refusal = match text::decode(&file) {
-            Ok(text) => match Document::recognised(&text, choices, warnings) {
-                Ok(Some(document)) => return Ok(Document { file, ..document }),
+            Ok(text) => match detect::read(&text, choices, warnings) {
+                Ok(Some(found)) => return Ok(Document { file, ..Document::chosen(found, choices)? }),
                 Ok(None) => detect::unknown(&text, choices),
+                // Bare numbers do not claim to be in the format that refuses them.
+                Err(error) if choices.are_open() && !text.contains(char::is_alphabetic) => error,
                 Err(error) => return Err(pointing_to_decode(error, &file)),
             },
             Err(error) if foreign::FileProfile::of(&file).text => {
@@ -60,25 +75,27 @@ impl Document {
             }
             Err(error) => FormatError::from_cause(error),
         };
-        let found = if choices.format.is_none() { foreign::decode(&file) } else { foreign::Findings::default() };
-        let puzzle = Arc::new(official::puzzle(Clues::None));
-        let records = found.boards.iter().map(|decoded| {
-            Ok(Record { puzzle: Arc::clone(&puzzle), board: decoded.board.clone(), origin: Notes::default() })
-        });
-        let record = eii::choose(records, choices.nth, warnings);
-        let record = record.map_err(|error| if found.boards.is_empty() { refusal } else { error })?;
-        let decoded = found.boards.iter().find(|decoded| decoded.board == record.board);
-        warnings.extend(decoded.map(|decoded| format!("it is read as `eii decode` reads it: {}", decoded.layout)));
-        warnings.extend(found.damage());
-        Ok(Document::new(vec![Parsed::new(Format::Foreign, Content::Record(record))], choices))
+        let found = choices.format.is_none().then(|| searched(&file, choices, warnings)).flatten();
+        Ok(Document::new(vec![Parsed::new(Format::Foreign, Content::Record(found.ok_or(refusal)??))], choices))
     }
 
-    fn recognised(text: &str, choices: &Choices, warnings: &mut Warnings) -> Result<Option<Document>> {
-        if let Some(first @ 2..) = choices.first_piece {
-            refuse!("the first piece is number 0 or 1, not {first}");
+    fn chosen((mut found, items): (Vec<Parsed>, Items), choices: &Choices) -> Result<Document> {
+        // Beside a puzzle or a lone grid, --nth may be meant for another file.
+        let is_lone = matches!(&found[..], [only] if only.format.is_puzzle() || only.format == Format::Grid);
+        match (choices.nth.map(NonZeroUsize::get), found.len()) {
+            _ if items == Items::Candidates || is_lone => {}
+            (None, 1) => {}
+            (Some(nth), count) if nth <= count => found = vec![found.swap_remove(nth - 1)],
+            (_, 1) => refuse!("--nth is past its only board"),
+            (_, count) => refuse!("it holds {count} boards; choose one with --nth, from 1 to {count}"),
         }
-        let candidates = detect::read(text, choices, warnings)?;
-        Ok((!candidates.is_empty()).then(|| Document::new(candidates, choices)))
+        Ok(Document::new(found, choices))
+    }
+
+    /// Whether it gives its board by colours. A search of the file would go by the piece numbers beside them.
+    #[doc(hidden)]
+    pub fn has_colours(&self) -> bool {
+        self.candidates[0].content.has_colours()
     }
 
     /// The format that the text is likeliest to be in.
@@ -115,8 +132,21 @@ impl Document {
     pub fn board(&self, of: Option<&PuzzleFile>, warnings: &mut Warnings) -> Result<(Puzzle, Board)> {
         let nearest = self.candidates.iter().position(|candidate| !candidate.format.is_puzzle()).unwrap_or(0);
         let read = |it: &Interpreter, warnings: &mut Warnings| it.board(of, warnings);
-        self.judged(nearest, warnings, read, |(puzzle, board)| verify(puzzle, board).valid())
-            .map_err(|error| pointing_to_decode(error, &self.file))
+        let mut notes = Warnings::new();
+        let known = self.judged(nearest, &mut notes, read, |(puzzle, board)| verify(puzzle, board).valid());
+        // Bare numbers may be in a layout that only the search knows, and then make no board, or a poor one.
+        let is_poor = |(puzzle, board): &(Puzzle, Board)| {
+            board.placed().count() > MAX_PIECES / 2 && verify(puzzle, board).score < foreign::LEAST_SCORE
+        };
+        let is_open = of.is_none() && self.choices.are_open() && !self.has_colours();
+        if is_open
+            && known.as_ref().ok().is_none_or(is_poor)
+            && let Some(found) = searched(&self.file, &self.choices, warnings)
+        {
+            return found.map(|record| ((*record.puzzle).clone(), record.board.board().clone()));
+        }
+        warnings.append(&mut notes);
+        known.map_err(|error| if is_open { error } else { pointing_to_decode(error, &self.file) })
     }
 
     /// The answer of the first candidate that holds, or else that of the `nearest`, with its warnings alone.
@@ -140,6 +170,19 @@ impl Document {
         warnings.extend(notes);
         answer
     }
+}
+
+/// The best of the boards that a search of the file finds, or the one that the user picks. It is `None` if there is none.
+fn searched(file: &[u8], choices: &Choices, warnings: &mut Warnings) -> Option<Result<Record>> {
+    let found = (!file.is_empty()).then(|| foreign::decode(file)).filter(|found| !found.boards.is_empty())?;
+    let puzzle = Arc::new(official::puzzle(Clues::None));
+    let record =
+        |it: &Decoded| Ok(Record { puzzle: Arc::clone(&puzzle), board: it.board.clone(), origin: Notes::default() });
+    Some(eii::choose(found.boards.iter().map(record), choices.nth, warnings).inspect(|record| {
+        let decoded = found.boards.iter().find(|decoded| decoded.board == record.board);
+        warnings.extend(decoded.map(|decoded| format!("it is read as `eii decode` reads it: {}", decoded.layout)));
+        warnings.extend(found.damage());
+    }))
 }
 
 /// The error, with a word on the boards that a search of the file finds.

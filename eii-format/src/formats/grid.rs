@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::content::Input;
 use super::judge::Backing;
 use super::layout::Field::{Piece, Turn};
 use super::list::{self, List, NONE, Usual};
@@ -74,9 +73,9 @@ fn with_holes(text: &str, mark: &str, warnings: &mut Warnings) -> String {
     text
 }
 
-/// The grid of the text, or the one that the user picks.
-pub fn read(input: &Input, warnings: &mut Warnings) -> Result<List> {
-    let text = with_holes(input.text, "-/-", warnings);
+/// The grids of the text. There is at least one.
+pub fn read(text: &str, warnings: &mut Warnings) -> Result<Vec<List>> {
+    let text = with_holes(text, "-/-", warnings);
     let (rows, mut lines) = (table::rows(&text), Vec::new());
     for row in rows.iter().filter(|row| is_grid_row(row)) {
         // A row may start with its letter or its number.
@@ -95,10 +94,7 @@ pub fn read(input: &Input, warnings: &mut Warnings) -> Result<List> {
     if lines.is_empty() {
         refuse!("it has no line of piece/rotation cells");
     }
-    let grids = lines.chunks(lines_of_one_grid(&lines)).map(|lines| list_of(Format::Grid, lines));
-    let mut grids = grids.collect::<Result<Vec<_>>>()?;
-    // With one grid, --nth may be meant for a link or for another file.
-    if grids.len() == 1 { Ok(grids.remove(0)) } else { input.choose(grids) }
+    lines.chunks(lines_of_one_grid(&lines)).map(|lines| list_of(Format::Grid, lines)).collect()
 }
 
 /// All the lines, unless they make several square grids, which gaps part or no board could hold together.

@@ -3,7 +3,6 @@
 use eii_constants::Constants;
 
 use super::log::Log;
-use super::moves::rim_sides;
 use super::verhaard::markov::{Chain, Measurement, Transitions};
 use super::{Backtracker, BreakBudget, Breaks, Choices, Implementation, PlanError, Propagator, kernel};
 use crate::search::{Sink, Unit};
@@ -69,7 +68,7 @@ impl Chain {
         let kind = |depth: usize| {
             let cell = plan.path[depth];
             (
-                rim_sides(plan.size(), cell),
+                plan.size().rim_sides(cell),
                 plan.pieces.pinned[cell].is_some(),
                 ending.is_some_and(|ending| depth >= ending.from),
             )

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use eii_format::{MAX_PIECES, Pin, Puzzle, Quad, Scope, Side, Size};
+use eii_format::{MAX_PIECES, Pin, Puzzle, Quad, Scope};
 
 use crate::piece_set::PieceSet;
 
@@ -56,7 +56,7 @@ impl Pieces {
             pinned[pin.cell] = Some(Move::new(pin.piece, pin.turns));
         }
         let pins: PieceSet = puzzle.pins().iter().map(|pin| pin.piece).collect();
-        let rims = BTreeSet::from_iter(scope.free().cells().map(|cell| rim_sides(puzzle.size(), cell)));
+        let rims = BTreeSet::from_iter(scope.free().cells().map(|cell| puzzle.size().rim_sides(cell)));
         let is_spare = |&(piece, quad): &(usize, &Quad)| !pins.contains(piece) && rims.contains(&quad.grey_sides());
         let spare = Vec::from_iter(puzzle.pieces().iter().enumerate().filter(is_spare));
         let (mut free, mut next_copy, mut offered) = (Vec::new(), vec![None; count], pins);
@@ -90,13 +90,4 @@ impl Pieces {
 pub(crate) fn pin_on_rim(puzzle: &Puzzle, cell: usize, piece: usize) -> Option<Pin> {
     let turns = (0..4).find(|&turns| puzzle.fits_rim(cell, puzzle.pieces()[piece].turned(turns)))?;
     Some(Pin { cell, piece, turns })
-}
-
-/// How many sides of a cell lie on the rim.
-pub(crate) fn rim_sides(size: Size, cell: usize) -> usize {
-    Side::ALL.iter().filter(|&&side| size.neighbour(cell, side).is_none()).count()
-}
-
-pub(crate) fn on_frame(size: Size, cell: usize) -> bool {
-    rim_sides(size, cell) > 0
 }

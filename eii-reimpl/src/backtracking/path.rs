@@ -3,7 +3,6 @@
 use eii_format::{Scope, Size};
 use serde::{Deserialize, Serialize};
 
-use super::moves::on_frame;
 use crate::order::{Symmetry, comb};
 
 /// The corner at which a path starts.
@@ -71,8 +70,8 @@ impl Path {
             Path::SpiralIn => spiral(size),
             Path::SpiralOut => spiral(size).into_iter().rev().collect(),
             Path::BorderFirst => {
-                let frame = spiral(size).into_iter().filter(|&cell| on_frame(size, cell));
-                frame.chain((0..size.cells()).filter(|&cell| !on_frame(size, cell))).collect()
+                let frame = spiral(size).into_iter().filter(|&cell| size.is_on_frame(cell));
+                frame.chain((0..size.cells()).filter(|&cell| !size.is_on_frame(cell))).collect()
             }
             Path::Comb { from, teeth } => comb(size, from.symmetry(), *teeth),
             Path::Blackwood => blackwood(size),

@@ -11,7 +11,6 @@ use eii_format::{Board, GREY, MAX_COLOUR, Puzzle, Quad, Scope, Side};
 use libm::log;
 use serde::Serialize;
 
-use super::moves::rim_sides;
 use crate::colour_value::{log_factorial, log_sum};
 
 /// The expected size of a search. The counts are given as logarithms to base 10.
@@ -132,7 +131,7 @@ fn between_walls(scope: &Scope, path: &[usize], layings: &[Vec<f64>], is_wall: i
                     None => made[kind] += 1,
                 }
             }
-            laid[rim_sides(size, cell)] += 1;
+            laid[size.rim_sides(cell)] += 1;
         }
         layings.iter().zip(laid).map(|(ways, laid)| ways[laid]).sum::<f64>() + chances[0][made[0]] + chances[1][made[1]]
     });

@@ -1,4 +1,5 @@
-//! One unit of the beam: a pass over all the free cells under fresh noise, and on an easy puzzle a thorough one.
+//! One unit of the beam: a pass over all the free cells under fresh noise. A scan's end is then tried in the other
+//! direction, and an easy puzzle gets a thorough pass.
 
 use std::sync::Arc;
 
@@ -6,13 +7,14 @@ use eii_format::{Board, Flaw, Objective, Symmetry, verify};
 use rand::Rng;
 
 use super::cpu::runner::{Processor, Sweep};
+use super::gpu;
+use super::improve::{self, Neighbourhood};
 use super::method::{Beam, Passes};
 use super::pass::{Pass, Runner};
 use super::plan::steps::Plan;
 use super::train::observe::{Observation, observe};
 use super::value::noise::Noise;
 use super::value::valuation::StepTerms;
-use super::{gpu, improve};
 use crate::search::{Engine, Failure, Method, Sink, Unit, UnitEnd};
 
 /// With at most this many free cells, every unit makes a thorough pass. With more, ever fewer units do, and only
@@ -25,6 +27,10 @@ const MOST_THOROUGH_WIDTH: usize = 1_000_000;
 
 /// The noise of a pass that shuns no move. Without it, such a pass would give the same board every time.
 const LONE_NOISE: f64 = 0.15;
+
+/// A scan is laid again in the other direction after this many sixteenths of it. So late, this width holds every way.
+const KEPT_OF_A_SCAN: usize = 13;
+const WIDTH_OF_A_SCANS_END: usize = 2000;
 
 /// The beam's working memory for one thread.
 pub struct BeamEngine<'a> {
@@ -71,16 +77,44 @@ impl<'a> BeamEngine<'a> {
         if let Some(fault) = fault {
             return Err(Failure::BadArgument(format!("the board cannot be regrown, as it {fault}")));
         }
-        let (mut fixed, scope) = (board.clone(), goal.scope());
-        let Some(part) = improve::choose(board, scope, plan.flaw, settings.teeth, rng) else { return Ok(None) };
-        part.lifted.iter().for_each(|&cell| fixed.set(cell, scope.fixed().cells()[cell]));
+        let Some(part) = improve::choose(board, goal.scope(), plan.flaw, settings.teeth, rng) else { return Ok(None) };
+        self.refill(board, &part, width, rng, sink)
+    }
+
+    /// The best board that a pass over the lifted part gives, unless the sink stops it.
+    fn refill(
+        &mut self,
+        board: &Board,
+        part: &Neighbourhood,
+        width: usize,
+        rng: &mut impl Rng,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<Board>, Failure> {
+        let (Plan { goal, tallies, .. }, mut fixed) = (&self.beam.plan, board.clone());
+        part.lifted.iter().for_each(|&cell| fixed.set(cell, goal.scope().fixed().cells()[cell]));
         // Teeth too long for another corner leave the board as it is.
-        let Ok(plan) = Plan::new(goal, Arc::clone(&plan.tallies), &fixed, &part.order) else {
+        let Ok(plan) = Plan::new(goal, Arc::clone(tallies), &fixed, &part.order) else {
             return Ok(Some(board.clone()));
         };
         let (terms, noise) = (StepTerms::of(&plan), Noise::draw(rng, LONE_NOISE, 0));
         let pass = Pass { plan: &plan, terms: &terms, ..self.beam.pass(&noise, width) };
         Ok(self.runner().run(pass, sink)?.map(|it| it.best))
+    }
+
+    /// Lays the end of a scan again in the other direction. Its last row may start at either end, which doubles the
+    /// chance that the row gets far.
+    fn reversed_end(
+        &mut self,
+        board: &Board,
+        width: usize,
+        rng: &mut impl Rng,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<Board>, Failure> {
+        let Plan { goal, steps, .. } = &self.beam.plan;
+        let [longest, next] = improve::ends_of_scans(board, goal.scope(), KEPT_OF_A_SCAN);
+        let start = longest.order.iter().copied().find(|&cell| goal.scope().free().contains(cell));
+        let other = if start == steps.first().map(|step| step.cell) { next } else { longest };
+        self.refill(board, &other, width.min(WIDTH_OF_A_SCANS_END), rng, sink)
     }
 
     /// Makes the unit's first pass on the processor, and returns what [`Beam::learned`] needs to know of it. The sink
@@ -124,7 +158,7 @@ impl<'a> BeamEngine<'a> {
 
 impl Engine for BeamEngine<'_> {
     fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, Failure> {
-        let (Plan { goal, steps, .. }, mut rng) = (&self.beam.plan, unit.rng());
+        let (Plan { goal, steps, flaw, .. }, mut rng) = (&self.beam.plan, unit.rng());
         let noise = self.first_noise(&mut rng);
         let pass = self.beam.pass(&noise, unit.width);
         let last_layer = match &self.beam.hook {
@@ -132,7 +166,17 @@ impl Engine for BeamEngine<'_> {
             None => self.runner().run(pass, sink)?,
         };
         let Some(last_layer) = last_layer else { return Ok(UnitEnd::Stopped) };
-        let merit = last_layer.report(goal, sink);
+        let best = last_layer.best.clone();
+        let mut merit = last_layer.report(goal, sink);
+        if *flaw == Flaw::End && merit < goal.most() {
+            let Some(board) = self.reversed_end(&best, unit.width, &mut rng, sink)? else {
+                return Ok(UnitEnd::Stopped);
+            };
+            if goal.merit(&board) > merit {
+                merit = goal.merit(&board);
+                sink.board(board);
+            }
+        }
         let is_its_turn = unit.index.wrapping_add(1).is_power_of_two() && goal.most() - merit <= NEARLY_PERFECT;
         if merit == goal.most() || steps.len() > FEW_CELLS && !is_its_turn {
             return Ok(UnitEnd::Finished);

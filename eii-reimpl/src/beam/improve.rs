@@ -34,7 +34,8 @@ pub fn choose(board: &Board, scope: &Scope, flaw: Flaw, teeth: usize, rng: &mut 
     let hole = scope.free().cells().find(|&cell| cells[cell].is_none());
     let centre = mismatches.choose(rng).map(|join| join[0]).or(hole)?;
     if flaw == Flaw::End {
-        return end_of_scan(board, scope, rng);
+        let sixteenths = rng.random_range(8..=12u32) as usize;
+        return ends_of_scans(board, scope, sixteenths).into_iter().nth(usize::from(rng.random_bool(0.5)));
     }
     let freed =
         |lifted: &[usize]| mismatches.iter().filter(|join| join.iter().any(|cell| lifted.contains(cell))).count();
@@ -53,13 +54,15 @@ pub fn choose(board: &Board, scope: &Scope, flaw: Flaw, teeth: usize, rng: &mut 
     Some(parts.swap_remove(rng.random_range(0..parts.len() as u32) as usize))
 }
 
-/// The last quarter to half of the board's row scan.
-fn end_of_scan(board: &Board, scope: &Scope, rng: &mut impl Rng) -> Option<Neighbourhood> {
-    let scans = Symmetry::ALL.map(|it| Vec::from_iter(it.scan(board.size()).filter(|&cell| !scope.is_left_out(cell))));
+/// The ends of the board's two longest row scans, after so many sixteenths of each. The two have the same full rows, and
+/// go through them in opposite directions.
+pub fn ends_of_scans(board: &Board, scope: &Scope, sixteenths: usize) -> [Neighbourhood; 2] {
+    let is_in = |&cell: &usize| !scope.is_left_out(cell);
+    let mut scans = Symmetry::ALL.map(|it| Vec::from_iter(it.scan(board.size()).filter(is_in)));
     let filled = |scan: &Vec<usize>| scan.iter().take_while(|&&cell| board.cells()[cell].is_some()).count();
-    let order = scans.into_iter().max_by_key(filled)?;
-    let start = filled(&order) * rng.random_range(8..=12u32) as usize / 16;
-    Some(Neighbourhood { lifted: order[start..].to_vec(), order })
+    scans.sort_by_key(|scan| Reverse(filled(scan)));
+    let [longest, next, ..] = scans;
+    [longest, next].map(|order| Neighbourhood { lifted: order[filled(&order) * sixteenths / 16..].to_vec(), order })
 }
 
 /// A rectangle that holds the cell, with sides of about half the board's.

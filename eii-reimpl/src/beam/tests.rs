@@ -329,6 +329,23 @@ fn a_scan_is_learned_from_as_far_as_a_good_one_goes() {
 }
 
 #[test]
+fn a_scans_last_row_is_tried_from_both_ends() {
+    let goal = Goal::new(Objective::Linear, Scope::from(&official::puzzle(Clues::One)));
+    let beam = shipped_beam(&goal, BeamSettings::for_objective(Objective::Linear));
+    let mut bettered = 0;
+    for index in 0..30 {
+        let mut found = Collector::default();
+        BeamEngine::new(&beam).run(&Unit { seed: 1, index, width: 500, nodes: 0 }, &mut found).unwrap();
+        let scans = Vec::from_iter(found.boards.iter().map(|it| eii_format::longest_scan(it, &goal.scope().region())));
+        if let [first, second] = &scans[..] {
+            assert!(second.len() > first.len() && verify(goal.puzzle(), &found.boards[1]).valid());
+            bettered += usize::from(first.get(15) == second.first());
+        }
+    }
+    assert!(bettered >= 3, "{bettered}");
+}
+
+#[test]
 fn lessons_to_run_out_colours_give_the_value_of_that_setting() {
     let (puzzle, run_out) = (official::puzzle(Clues::Five), vec![5, 7, 9, 20]);
     let usual = Beam::new(&puzzle, BeamSettings::default(), Vec::new(), None).unwrap();

@@ -37,6 +37,10 @@ const MOST_TRUST_IN_BURSTS: f64 = 0.3;
 /// Merits are whole numbers, so trials that hardly differ can still have this deviation.
 const SCATTER_OF_ROUNDING: f64 = 0.5;
 
+/// The first steps of a scan's row, as powers of the usual ratio. A frame piece nearly always fits there, at either end
+/// and in several ways, so the next cells have many chances too.
+const START_OF_A_ROW: [f64; 4] = [0.01, 0.2, 0.6, 0.9];
+
 /// How steep a goal's ladder usually is.
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {
@@ -45,11 +49,15 @@ pub struct Scale {
     /// That of a solution.
     most: u32,
     flaw: Flaw,
+    /// The length of a scan's rows, if they start on the frame.
+    row: Option<u32>,
 }
 
 impl Scale {
     pub fn of(goal: &Goal) -> Scale {
-        Scale { best: goal.most(), most: goal.most(), flaw: goal.objective().flaw().unwrap_or(Flaw::Slip) }
+        let (size, flaw) = (goal.puzzle().size(), goal.objective().flaw().unwrap_or(Flaw::Slip));
+        let row = (flaw == Flaw::End && goal.scope().left_out() == 0).then(|| size.width().min(size.height()) as u32);
+        Scale { best: goal.most(), most: goal.most(), flaw, row }
     }
 
     /// The same, under a bound that has been proved.
@@ -66,7 +74,8 @@ impl Scale {
             Flaw::Hole => 600.0 * (8.0 / short.max(6.0)).powi(4),
             Flaw::End => 4.0 * (32.0 / short).powi(2),
         };
-        ratio.max(2.0)
+        let place = self.row.and_then(|row| START_OF_A_ROW.get((merit % row) as usize));
+        ratio.max(2.0).powf(*place.unwrap_or(&1.0))
     }
 
     /// The boards of this merit that a unit needs to be likely to hold a better one. They are more than

@@ -71,7 +71,8 @@ impl Solver {
         let hunt = Hunt { goal: goal.objective(), only: goal.scope().only(), ..hunt };
         let mut folder = RunFolder::open(self.folder.as_deref(), &hunt, warn)?;
         let origin = Notes::default().with("method", "improve").with("constants", &prepared.constants);
-        let origin = origin.with("seed", seed).with("width", width).with("from", given.verdict().label());
+        let origin =
+            hunt.noted_on(origin).with("seed", seed).with("width", width).with("from", given.verdict().label());
         let origin = gpu.iter().fold(origin, |origin, card| origin.with("gpu", card));
         let origin = self.finder.iter().fold(origin, |origin, finder| origin.with("finder", finder));
         let (sources, notes) = (prepared.sources, prepared.caveats);

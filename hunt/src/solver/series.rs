@@ -30,7 +30,7 @@ impl Series {
         let furthest = same_series().map(|(_, stint)| stint).max_by_key(|stint| (stint.units, &stint.updated));
         // Two copies of a folder must not write their work under one name, or a merge would lose one's.
         let own = same_series().find(|(_, stint)| stint.home == home);
-        let here = stints().map(|(_, stint)| stint).filter(|stint| stint.home == home && has_plan(stint));
+        let here = stints().map(|(_, stint)| stint).filter(|stint| stint.home == home);
         let has_moved = own.is_none() && furthest.is_some();
         // The original may still be running elsewhere, so a copy takes its units from far along the series. A series
         // with an end has to make the very units that its flags name.

@@ -82,12 +82,9 @@ impl Solver {
         })?;
         let origin = Notes::default().with("method", name).with("constants", &prepared.constants);
         let origin = series.earlier.finder.iter().fold(origin, |origin, finder| origin.with("finder", finder));
-        let origin = if hunt.goal == Objective::Score { origin } else { origin.with("goal", hunt.goal) };
-        let origin = hunt.scope.iter().fold(origin, |origin, scope| origin.with("scope", scope));
-        let origin = hunt.only.iter().fold(origin, |origin, only| origin.with("only", only));
         let origin = aim.iter().fold(origin, |origin, aim| origin.with("aim", aim));
         let origin = gpu.iter().fold(origin, |origin, card| origin.with("gpu", card));
-        let origin = origin.with("program", concat!("eii ", env!("CARGO_PKG_VERSION"))).with("seed", seed);
+        let origin = hunt.noted_on(origin).with("seed", seed);
 
         if hunt.goal == Objective::Perfect && shard != Shard::WHOLE {
             on_event(Event::Warning(

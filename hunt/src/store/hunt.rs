@@ -1,6 +1,6 @@
 //! What a run folder hunts for, as its ledger records it.
 
-use eii_format::formats::eii::Record;
+use eii_format::formats::eii::{Notes, Record};
 use eii_format::{Board, Goal, Objective, Puzzle, Region, Scope};
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +57,14 @@ impl Hunt {
     /// The same hunt on these cells.
     pub fn within(self, scope: &Scope) -> Hunt {
         Hunt { scope: (!scope.is_whole()).then(|| scope.fingerprint()), only: scope.only(), ..self }
+    }
+
+    /// A board's notes, with those by which it is judged once it has left its folder.
+    pub fn noted_on(&self, origin: Notes) -> Notes {
+        let goal = (!is_score(&self.goal)).then(|| self.goal.to_string());
+        let program = self.program.as_ref().map(|version| format!("eii {version}"));
+        let notes = [("goal", &goal), ("scope", &self.scope), ("only", &self.only), ("program", &program)];
+        notes.into_iter().fold(origin, |origin, (key, note)| note.iter().fold(origin, |it, note| it.with(key, note)))
     }
 
     /// The hunt that a lone board says it came from.

@@ -182,10 +182,7 @@ impl Slurm {
 
 fn parsed(flags: &[String]) -> Result<ArgMatches> {
     let command = SolveArgs::augment_args(clap::Command::new("solve").no_binary_name(true).disable_help_flag(true));
-    command.try_get_matches_from(flags).map_err(|error| {
-        let text = error.render().to_string();
-        anyhow!("after --: {}", text.lines().next().unwrap_or_default().trim_start_matches("error: "))
-    })
+    command.try_get_matches_from(flags).map_err(|error| anyhow!("after --: {}", output::cause_of(&error)))
 }
 
 fn is_given(matches: &ArgMatches, flag: &str) -> bool {

@@ -8,7 +8,7 @@ use eii_format::formats::{self, Format};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::finds::{FoundBoard, Unread};
+use super::finds::{Provenance, Unread};
 use crate::output::{self, BoardFields, PROBLEMS_SHOWN, inline, json_text};
 use crate::picture;
 
@@ -26,7 +26,7 @@ pub struct Totals {
 
 pub trait Listing {
     /// Takes the board that has this number in the files, from 1.
-    fn board(&mut self, number: usize, found: FoundBoard) -> Result<()>;
+    fn board(&mut self, number: usize, record: Record, from: Provenance) -> Result<()>;
 
     fn problem(&mut self, problem: String) {
         output::warn(problem);
@@ -65,7 +65,7 @@ impl Full {
 }
 
 impl Listing for Full {
-    fn board(&mut self, number: usize, FoundBoard { file, record, layout, .. }: FoundBoard) -> Result<()> {
+    fn board(&mut self, number: usize, record: Record, Provenance { file, layout, .. }: Provenance) -> Result<()> {
         let text = written(self.to, &record)?.unwrap_or_else(|| BoardFields::of(&record).url);
         let (board, heading) = (&record.board, format!("{file}: {layout}"));
         if heading != self.heading {
@@ -112,7 +112,7 @@ pub struct Short {
     full: Full,
     /// Whether the boards come best first, by a goal that may not be the score.
     is_ranked: bool,
-    best: Vec<(usize, FoundBoard)>,
+    best: Vec<(usize, Record, Provenance)>,
     problems: usize,
 }
 
@@ -123,9 +123,9 @@ impl Short {
 }
 
 impl Listing for Short {
-    fn board(&mut self, number: usize, found: FoundBoard) -> Result<()> {
-        let rank = |found: &FoundBoard| (!self.is_ranked).then(|| found.record.board.verdict().rank());
-        self.best.insert(self.best.partition_point(|(_, other)| rank(other) >= rank(&found)), (number, found));
+    fn board(&mut self, number: usize, record: Record, from: Provenance) -> Result<()> {
+        let rank = |record: &Record| (!self.is_ranked).then(|| record.board.verdict().rank());
+        self.best.insert(self.best.partition_point(|other| rank(&other.1) >= rank(&record)), (number, record, from));
         self.best.truncate(BOARDS_SHOWN);
         Ok(())
     }
@@ -141,7 +141,7 @@ impl Listing for Short {
         if self.problems > PROBLEMS_SHOWN {
             output::warn(format_args!("and {} more; --all lists every one", self.problems - PROBLEMS_SHOWN));
         }
-        self.best.drain(..).try_for_each(|(number, found)| self.full.board(number, found))?;
+        self.best.drain(..).try_for_each(|(number, record, from)| self.full.board(number, record, from))?;
         if totals.boards > BOARDS_SHOWN {
             let count = totals.boards;
             self.full
@@ -159,13 +159,12 @@ pub struct Json {
 }
 
 #[derive(Serialize)]
-struct ListedBoard<'a> {
+struct ListedBoard {
     #[serde(flatten)]
     board: BoardFields,
-    file: &'a str,
+    #[serde(flatten)]
+    from: Provenance,
     origin: Map<String, Value>,
-    layout: &'a str,
-    rotations_stored: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
 }
@@ -185,13 +184,11 @@ impl Json {
 }
 
 impl Listing for Json {
-    fn board(&mut self, _: usize, FoundBoard { file, record, layout, rotations_stored }: FoundBoard) -> Result<()> {
+    fn board(&mut self, _: usize, record: Record, from: Provenance) -> Result<()> {
         let listed = json_text(&ListedBoard {
             board: BoardFields::of(&record),
-            file: &file,
+            from,
             origin: record.origin.notes().map(|(key, value)| (key.to_owned(), value.into())).collect(),
-            layout: &layout,
-            rotations_stored,
             text: written(self.to, &record)?,
         })?;
         let before = if std::mem::replace(&mut self.is_open, true) { "," } else { Json::OPENING };

@@ -68,13 +68,13 @@ impl Decode {
         let mut totals = Totals::default();
         let mut number = if self.is_ranked() { self.selection.passed() } else { 0 };
         let mut take = |find| {
-            number += usize::from(matches!(find, Find::Board(_)));
+            number += usize::from(matches!(find, Find::Board(..)));
             match find {
-                Find::Board(_) if self.selection.nth.is_some_and(|nth| nth.get() != number) => {}
-                Find::Board(found) => {
+                Find::Board(..) if self.selection.nth.is_some_and(|nth| nth.get() != number) => {}
+                Find::Board(record, from) => {
                     totals.boards += 1;
-                    self.save_pictures(number, &found.record, &mut totals)?;
-                    listing.board(number, found)?;
+                    self.save_pictures(number, &record, &mut totals)?;
+                    listing.board(number, record, from)?;
                 }
                 Find::Problem(problem) => listing.problem(problem),
                 Find::Unread(unread) => totals.unread.push(unread),

@@ -55,6 +55,28 @@ fn a_copy_does_new_work_under_its_own_finder() {
 }
 
 #[test]
+fn a_new_series_keeps_the_folders_finder() {
+    let scratch = Scratch::new();
+    for flags in ["--width 50 --finder Ada", "--width 40"] {
+        scratch.eii(&format!("solve --out home --nodes 20k --aim 400 {flags}")).with_status(0);
+    }
+    let finders = scratch.eii("merge home --out again --json").with_status(0).json()["finders"].take();
+    assert_eq!(Vec::from_iter(finders.as_object().unwrap().keys()), ["Ada"]);
+}
+
+#[test]
+fn an_improved_board_takes_its_goal_along_when_it_leaves_its_folder() {
+    let scratch = Scratch::new();
+    scratch.eii("solve --width 30 --nodes 10k --seed 1").with_status(0);
+    for (flags, name, most) in [("--only inner", "score", 364), ("--goal clean", "clean", 256)] {
+        scratch.eii(&format!("improve eii-run {flags} --nodes 10k --seed 1 --out {name}")).with_status(0);
+        let goal =
+            scratch.eii(&format!("report {name}/boards-0001.eii --out {name}.html --json")).json()["goal"].take();
+        assert!(goal["name"] == name && goal["most"] == most, "{goal}");
+    }
+}
+
+#[test]
 fn a_file_that_is_cut_short_is_named_in_the_report() {
     let scratch = Scratch::new();
     scratch.eii("solve --aim 400 --seed 1 --width 50 --nodes 50k").with_status(0);

@@ -153,3 +153,64 @@ fn a_terminal_gets_the_best_few_boards_first_unless_it_asks_for_all() {
         format!("{}\n{}\n{end}\n", lines[0], boards[..3].concat().join("\n"))
     );
 }
+
+fn converted(scratch: &Scratch, board: &str, format: &str) -> String {
+    let path = format!("{}/../golden/boards/{board}.eii", env!("CARGO_MANIFEST_DIR"));
+    scratch.run(&["convert", &path, "--to", format]).with_status(0).stdout
+}
+
+fn listed_scores(ran: crate::support::Ran) -> Vec<u64> {
+    let listing = ran.with_status(0).json();
+    listing["boards"].as_array().unwrap().iter().map(|board| board["score"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn a_links_colours_decide_over_its_piece_numbers() {
+    let scratch = Scratch::new();
+    let [worse, better] = ["five-clues-464", "five-clues-466"].map(|board| converted(&scratch, board, "bucas"));
+    let [colours, numbers] = [&worse, &better].map(|link| link.split_once("&board_pieces").unwrap());
+    scratch.write("link", format!("{}&board_pieces{}", colours.0, numbers.1));
+    assert_eq!(listed_scores(scratch.eii("decode link --json")), [464]);
+}
+
+#[test]
+fn every_board_of_a_known_format_is_listed() {
+    let scratch = Scratch::new();
+    for format in ["bucas", "dev-link", "blackwood", "grid"] {
+        let boards = ["five-clues-466", "inner-360", "one-clue-468"].map(|board| converted(&scratch, board, format));
+        scratch.write(format, boards.join("\n"));
+        assert_eq!(listed_scores(scratch.eii(&format!("decode {format} --json"))), [466, 360, 468], "{format}");
+    }
+}
+
+#[test]
+fn numbers_in_a_layout_that_only_decode_knows_have_one_score_in_every_command() {
+    let scratch = Scratch::new();
+    let [grid, other] = ["five-clues-466", "one-clue-468"].map(|board| converted(&scratch, board, "numbers"));
+    let to_and_fro = grid.lines().zip([false, true].iter().cycle()).map(|(row, &is_back)| {
+        let mut numbers = Vec::from_iter(row.split_whitespace());
+        numbers[..if is_back { 16 } else { 0 }].reverse();
+        numbers.join(" ") + "\n"
+    });
+    let json: serde_json::Value = serde_json::from_str(&converted(&scratch, "five-clues-466", "board-json")).unwrap();
+    let codes = String::from_iter(json["board"].as_array().unwrap().iter().map(|code| format!("{code} ")));
+    for (text, flags) in [(String::from_iter(to_and_fro), ""), (codes, ""), (other + "\n" + &grid, "--nth 2")] {
+        scratch.write("numbers", &text);
+        assert_eq!(listed_scores(scratch.eii(&format!("decode numbers --json {flags}"))), [466], "{text}");
+        assert_eq!(scratch.eii(&format!("verify numbers --json {flags}")).with_status(0).json()["score"], 466);
+    }
+}
+
+#[test]
+fn a_pipe_and_a_folder_of_shards_are_listed_like_a_file() {
+    let scratch = Scratch::new();
+    scratch.eii("solve --goal clean --nodes 30k --width 50 --keep 200 --seed 1 --out all/shard").with_status(0);
+    let (file, listed) = ("all/shard/boards-0001.eii", |line: &str| listed_scores(scratch.eii(line)));
+    assert_eq!(listed("decode all --json"), listed(&format!("decode {file} --json")));
+    let text = std::fs::read(scratch.path(file)).unwrap();
+    let piped = |args: &[&str]| scratch.run_with_input(&[&["decode", "-", "--json"], args].concat(), text.clone());
+    assert_eq!(listed_scores(piped(&[file, "--min-score", "200"])), listed("decode all --json --min-score 200"));
+    assert_eq!(piped(&["--families"]).json()["boards"][0]["file"], "-");
+    // The goal counts pieces, of which no board has so many.
+    piped(&["--min-score", "300"]).with_status(1);
+}

@@ -197,7 +197,7 @@ impl List {
         for (nth, line) in self.lines.iter().enumerate() {
             match way.put(nth, &line.numbers, size, (unit, last)) {
                 _ if count == size.cells() && way.leaves_empty(&line.numbers) => {}
-                Ok(put) if put.rotation.is_none() && !put.is_on_frame(size) && 2 * count < size.cells() => {
+                Ok(put) if put.rotation.is_none() && !size.is_on_frame(put.cell) && 2 * count < size.cells() => {
                     faults.push((line, format!("leaves the turn open, off the frame of the {size} board")))
                 }
                 Ok(put) if !std::mem::replace(&mut is_taken[put.cell], true) => puts.push(put),

@@ -53,7 +53,7 @@ impl List {
         let mut numberings = vec![renumbered(laid.how.set, self.standing().max(Backing::Stated))];
         numberings.extend(near.into_iter().map(|set| renumbered(set, Backing::Possible)));
         let taken = judge.choose(&numberings, warnings).unwrap_or(&numberings[0]);
-        if laid.how.puts.iter().any(|put| put.rotation.is_none() && !put.is_on_frame(trial.size)) {
+        if laid.how.puts.iter().any(|put| put.rotation.is_none() && !trial.size.is_on_frame(put.cell)) {
             warnings.push("where the file has no rotations, each piece is turned to suit its neighbours".to_owned());
         }
         Ok(taken.board.clone())

@@ -4,7 +4,7 @@ use crate::formats::judge::Backing;
 use crate::formats::layout::Field::{self, Column, Piece, Position, Row, Turn};
 use crate::formats::numbering::grey_below;
 use crate::formats::{Columns, Format, Rotation, RowsFrom};
-use crate::{Quad, Side, Size};
+use crate::{Quad, Size};
 
 /// The number for a piece or a cell that is left out, and for a turn that is left open.
 pub const NONE: i64 = -1;
@@ -66,12 +66,6 @@ pub struct Put {
     pub piece: usize,
     /// The file's number for the rotation, from 0 to 3, unless it is left open.
     pub rotation: Option<u8>,
-}
-
-impl Put {
-    pub fn is_on_frame(&self, size: Size) -> bool {
-        Side::ALL.into_iter().any(|side| size.neighbour(self.cell, side).is_none())
-    }
 }
 
 impl Way {

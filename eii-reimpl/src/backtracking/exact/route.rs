@@ -8,7 +8,7 @@ use libm::{exp, log};
 
 use super::front::Front;
 use super::{sample, word};
-use crate::backtracking::moves::{Pieces, pin_on_rim, rim_sides};
+use crate::backtracking::moves::{Pieces, pin_on_rim};
 use crate::backtracking::path::within;
 use crate::colour_value::log_sum;
 use crate::order::{Symmetry, comb};
@@ -154,7 +154,7 @@ fn lone_corners(scope: &Scope) -> Vec<usize> {
 /// A square board gives one scope, and any other gives two, as only a half turn keeps its shape.
 fn with_corner_pinned(scope: &Scope, path: &[usize], piece: usize) -> Option<Vec<Scope>> {
     let (puzzle, size) = (scope.puzzle(), scope.puzzle().size());
-    let mut corners = path.iter().copied().filter(|&cell| rim_sides(size, cell) == 2);
+    let mut corners = path.iter().copied().filter(|&cell| size.rim_sides(cell) == 2);
     let first = corners.next()?;
     let second =
         corners.find(|&cell| size.width() != size.height() && cell != first && cell + first != size.cells() - 1);

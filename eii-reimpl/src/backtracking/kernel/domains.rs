@@ -3,7 +3,7 @@
 
 use eii_format::{MAX_PIECES, Quad, Side};
 
-use crate::backtracking::moves::{MOVES, Move, on_frame};
+use crate::backtracking::moves::{MOVES, Move};
 use crate::backtracking::plan::Plan;
 use crate::backtracking::{Path, Propagator};
 use crate::piece_set::bits;
@@ -104,7 +104,7 @@ impl<'a> Domains<'a> {
         let mut spare = [0; 64];
         plan.puzzle().pieces().iter().flat_map(|quad| quad.0).for_each(|colour| spare[usize::from(colour)] += 1);
         let frame_first = plan.choices.path == Path::MostConstrainedFrameFirst;
-        let handicap = |cell| if frame_first && !on_frame(size, cell) { 2 * MOVES as u16 } else { 0 };
+        let handicap = |cell| if frame_first && !size.is_on_frame(cell) { 2 * MOVES as u16 } else { 0 };
         let colours = [u64::MAX >> (64 - pieces.colours); 4];
         let mut domains = Domains {
             plan,

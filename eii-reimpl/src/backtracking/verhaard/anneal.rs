@@ -7,7 +7,6 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::tilings::{Block, TilingCounter, Tilings};
-use crate::backtracking::moves::rim_sides;
 use crate::search::Unit;
 
 /// The group to make, and how long to anneal it.
@@ -89,7 +88,7 @@ impl<'a> Annealer<'a> {
         let kind = |greys: usize| {
             let is_free = |piece: &usize| puzzle.pins().iter().all(|pin| pin.piece != *piece);
             let pieces = (0..path.len()).filter(is_free).filter(|&piece| puzzle.pieces()[piece].grey_sides() == greys);
-            (pieces.collect(), cells.iter().filter(|&&cell| rim_sides(puzzle.size(), cell) == greys).count())
+            (pieces.collect(), cells.iter().filter(|&&cell| puzzle.size().rim_sides(cell) == greys).count())
         };
         let mut kinds: Vec<(Vec<usize>, usize)> = (0..=4).map(kind).collect();
         let seats = kinds[0].1 + kinds[1].1;

@@ -6,7 +6,7 @@ use eii_constants::{Group, PieceClasses};
 use eii_format::{Colour, Puzzle, Side};
 
 use crate::backtracking::account::{Cut, Cuts};
-use crate::backtracking::moves::{Move, Pieces, on_frame, rim_sides};
+use crate::backtracking::moves::{Move, Pieces};
 use crate::piece_set::PieceSet;
 
 /// One group's pieces by class. Corners and pinned pieces are in none.
@@ -141,11 +141,11 @@ impl PieceBounds {
             (Room::new(puzzle, &classes.useless), Room::new(puzzle, &classes.counted));
         let useless_pieces = useless_room.waiting.iter().sum::<usize>();
         let corners_in =
-            |cells: usize| path.iter().take(cells).filter(|&&cell| rim_sides(puzzle.size(), cell) == 2).count();
+            |cells: usize| path.iter().take(cells).filter(|&&cell| puzzle.size().rim_sides(cell) == 2).count();
         let mut beside_pins = 0;
         for depth in 0..pieces.count() {
             let placed = depth + 1;
-            let kind = path.get(depth).map(|&cell| rim_sides(puzzle.size(), cell));
+            let kind = path.get(depth).map(|&cell| puzzle.size().rim_sides(cell));
             beside_pins += usize::from(path.get(depth).is_some_and(|&cell| is_beside_inner_pin(puzzle, cell)));
             if path.get(depth).is_none_or(|&cell| pieces.pinned[cell].is_none()) {
                 useless_room.add_cell(kind);
@@ -192,7 +192,7 @@ impl PieceBounds {
 pub(crate) fn is_beside_inner_pin(puzzle: &Puzzle, cell: usize) -> bool {
     let size = puzzle.size();
     let is_pinned = |cell| puzzle.pins().binary_search_by_key(&cell, |pin| pin.cell).is_ok();
-    Side::ALL.iter().filter_map(|&side| size.neighbour(cell, side)).any(|it| is_pinned(it) && !on_frame(size, it))
+    Side::ALL.iter().filter_map(|&side| size.neighbour(cell, side)).any(|it| is_pinned(it) && !size.is_on_frame(it))
 }
 
 /// How many pieces of a class the cells so far could hold, edge pieces and inner pieces apart.

@@ -5,8 +5,6 @@ use eii_constants::Ending;
 use eii_format::Size;
 use serde::{Deserialize, Serialize};
 
-use crate::backtracking::moves::on_frame;
-
 /// The most slips that placing one piece can make.
 pub(crate) const MOST_PER_PIECE: u8 = 2;
 
@@ -90,7 +88,7 @@ impl SlipRules {
     /// Whether the piece placed on `cell` at this depth may mismatch the one on `neighbour`.
     pub fn may_mismatch(&self, depth: usize, cell: usize, neighbour: usize) -> bool {
         let row = self.size.row_and_column(cell).0 + 1;
-        let along_frame = on_frame(self.size, cell) && on_frame(self.size, neighbour);
+        let along_frame = self.size.is_on_frame(cell) && self.size.is_on_frame(neighbour);
         !self.holes
             && self.allowed[depth] > 0
             && self.rows.as_ref().is_none_or(|rows| rows.contains(&row))

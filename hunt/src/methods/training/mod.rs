@@ -77,6 +77,10 @@ pub fn train(start: &Beam, measuring: &Measuring, tuning: &Tuning) -> Result<Tun
         let is_shown = start.goal().puzzle().pieces().iter().any(|piece| piece.0.contains(&colour));
         ensure!(colour != GREY && is_shown, "--run-out: the puzzle has no colour {colour}");
     }
+    if !tuning.run_out.is_empty() && !start.lessons().is_empty() {
+        let warning = "--run-out is not used, as the lessons that training starts from have their colours; add --fresh";
+        (measuring.listener)(Progress::Warning(warning));
+    }
     let mut arena = Arena::new(start, measuring, BATCHES)?;
     let mut before = if arena.is_too_small() { None } else { arena.run(start, OF_A_TRIAL)? };
     let (mut champion, mut rounds) = (None::<Champion>, 0);
