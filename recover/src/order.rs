@@ -31,6 +31,7 @@ pub fn find(numbers: &NumberSequence, found: &mut Candidates) {
                 )
                 .doubted_if(!labelled && !starts_with_a_side(&path), "it does not start along a side of the board")
                 .doubted_if(strides(&inverse(&path)) > strides(&path), "it reads better as the depth of each cell");
+            found.cut_short |= readings.len() == MOST_READINGS;
             if readings.len() < MOST_READINGS {
                 readings.push(((path.len(), cell_base, strides(&path)), candidate));
             }

@@ -16,6 +16,9 @@ const LONGEST_LIST: usize = 20_000;
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-1\b|[0-9]+"));
 /// `^` continues a line of a batch file.
 static WRAPPED_LIST: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b[0-9]+(?:[\s,;:=/^()\[\]{}]+(?:-1|[0-9]+)\b){3,}"));
+/// A last paragraph that goes on in words, such as a numbered heading, only starts with a number.
+static LAST_PARAGRAPH: LazyLock<Regex> = LazyLock::new(|| pattern(r"\n[ \t\r]*\n\s*[0-9]+\z"));
+static WORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\A[^\n\x00]*[A-Za-z]"));
 static ONE_LINE_LIST: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b[0-9]+(?:[ \t,]+[0-9]+\b){3,}"));
 
 fn pattern(pattern: &str) -> Regex {
@@ -53,7 +56,10 @@ impl<'a> Narrowed<'a> {
 
     /// Lists that may run over several lines.
     pub fn lists(&self) -> impl Iterator<Item = TextList> {
-        WRAPPED_LIST.find_iter(&self.text).map(|found| self.list(found.range()))
+        WRAPPED_LIST.find_iter(&self.text).map(|found| {
+            let prose = LAST_PARAGRAPH.find(found.as_bytes()).filter(|_| WORDS.is_match(&self.text[found.end()..]));
+            self.list(found.start()..prose.map_or(found.end(), |prose| found.start() + prose.start()))
+        })
     }
 
     /// Lists that end with their line.

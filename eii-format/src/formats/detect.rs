@@ -107,10 +107,14 @@ fn links(input: &Input, warnings: &mut Warnings) -> Result<Vec<Parsed>> {
     let (links, mut of_grids) = (links?, Warnings::new());
     let is_dev = input.is(&[Format::DevLink], || text.contains("puzzle_size") || text.contains("eternity2.dev"));
     let grids = input.is(&[Format::Blackwood], || grid::is_grid(rows)).then(|| grid::read(text, &mut of_grids));
-    let grids = grids.transpose()?.unwrap_or_default();
+    let mut grids = grids.transpose()?.unwrap_or_default();
+    if !grids.is_empty() && grids.len() != links.len() {
+        let (grids, links) = (std::mem::take(&mut grids).len(), links.len());
+        warnings.push(format!("its grids ({grids}) and links ({links}) do not pair up, so only the links are read; --read-as grid reads the grids"));
+    }
     let parsed = |(nth, (laid, mut notes)): (usize, (_, Warnings))| {
         notes.extend_from_slice(&of_grids);
-        match grids.get(nth).or(grids.last()) {
+        match grids.get(nth) {
             Some(grid) => Parsed { format: Format::Blackwood, content: Content::Twice(laid, grid.clone()), notes },
             None if is_dev => Parsed { format: Format::DevLink, content: Content::Laid(laid), notes },
             None => Parsed { format: Format::Bucas, content: Content::Laid(laid), notes },

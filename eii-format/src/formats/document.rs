@@ -64,6 +64,8 @@ impl Document {
     pub fn read_file(file: Vec<u8>, choices: &Choices, warnings: &mut Warnings) -> Result<Document> {
         let refusal = match text::decode(&file) {
             Ok(text) => match detect::read(&text, choices, warnings) {
+                // A search would count the boards in another way.
+                Ok(Some(found @ (_, Items::Boards))) if found.0.len() > 1 => return Document::chosen(found, choices),
                 Ok(Some(found)) => return Ok(Document { file, ..Document::chosen(found, choices)? }),
                 Ok(None) => detect::unknown(&text, choices),
                 // Bare numbers do not claim to be in the format that refuses them.
@@ -76,6 +78,11 @@ impl Document {
             Err(error) => FormatError::from_cause(error),
         };
         let found = choices.format.is_none().then(|| searched(&file, choices, warnings)).flatten();
+        if found.is_some() && !choices.are_open() {
+            refuse!(
+                "it is in no known format, and the search for its layout takes no flag on how to read it; drop those"
+            );
+        }
         Ok(Document::new(vec![Parsed::new(Format::Foreign, Content::Record(found.ok_or(refusal)??))], choices))
     }
 
@@ -134,19 +141,22 @@ impl Document {
         let read = |it: &Interpreter, warnings: &mut Warnings| it.board(of, warnings);
         let mut notes = Warnings::new();
         let known = self.judged(nearest, &mut notes, read, |(puzzle, board)| verify(puzzle, board).valid());
-        // Bare numbers may be in a layout that only the search knows, and then make no board, or a poor one.
-        let is_poor = |(puzzle, board): &(Puzzle, Board)| {
-            board.placed().count() > MAX_PIECES / 2 && verify(puzzle, board).score < foreign::LEAST_SCORE
+        // Piece numbers may be in a layout that only the search knows, and then make no board, or a poor one.
+        let is_doubtful = |(puzzle, board): &(Puzzle, Board)| {
+            let verdict = verify(puzzle, board);
+            let is_poor = verdict.placed > MAX_PIECES / 2 && verdict.score < foreign::LEAST_SCORE;
+            is_poor && !(verdict.valid() && self.format() == Format::Grid)
         };
-        let is_open = of.is_none() && self.choices.are_open() && !self.has_colours();
+        let is_open = self.choices.are_open() && of.is_none_or(|file| file.puzzle.pieces() == official::pieces());
         if is_open
-            && known.as_ref().ok().is_none_or(is_poor)
+            && !self.has_colours()
+            && known.as_ref().ok().is_none_or(is_doubtful)
             && let Some(found) = searched(&self.file, &self.choices, warnings)
         {
-            return found.map(|record| ((*record.puzzle).clone(), record.board.board().clone()));
+            return found.map(|it| (of.map_or(&*it.puzzle, |file| &file.puzzle).clone(), it.board.board().clone()));
         }
         warnings.append(&mut notes);
-        known.map_err(|error| if is_open { error } else { pointing_to_decode(error, &self.file) })
+        known.map_err(|error| if is_open || self.has_colours() { error } else { pointing_to_decode(error, &self.file) })
     }
 
     /// The answer of the first candidate that holds, or else that of the `nearest`, with its warnings alone.

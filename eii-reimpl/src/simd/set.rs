@@ -3,10 +3,7 @@
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
 #[cfg(target_arch = "x86_64")]
-use super::{
-    avx2::Avx2,
-    avx512::{Avx512, Avx512Bytes},
-};
+use super::{avx2::Avx2, avx512::Avx512Bytes};
 
 /// An instruction set that this processor has, with the proof of that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +12,7 @@ pub enum InstructionSet {
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512, Option<Avx512Bytes>),
+    Avx512(Avx2, Option<Avx512Bytes>),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
 }
@@ -28,7 +25,9 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(InstructionSet::Avx2),
             #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(|simd| InstructionSet::Avx512(simd, Avx512Bytes::detect())),
+            Avx2::detect()
+                .filter(|_| is_x86_feature_detected!("avx512f"))
+                .map(|simd| InstructionSet::Avx512(simd, Avx512Bytes::detect())),
             #[cfg(target_arch = "aarch64")]
             Neon::detect().map(InstructionSet::Neon),
         ];

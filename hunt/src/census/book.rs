@@ -146,8 +146,7 @@ impl Book {
         let board = verified(&self.puzzle, board)?;
         let is_solution = self.scope.is_solution(board.board()) && !self.scope.pins_clash();
         ensure!(is_solution, "a board that was counted is no solution; please report this bug");
-        let origin =
-            Notes::default().with("method", "count").with("program", concat!("eii ", env!("CARGO_PKG_VERSION")));
+        let origin = self.folder.ledger.hunt.noted_on(Notes::default().with("method", "count"));
         let origin = origin.with("plan", &self.plan).with("part", part).with("found", store::now());
         Ok(Record { puzzle: Arc::clone(&self.puzzle), board, origin })
     }

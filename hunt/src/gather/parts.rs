@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use eii_format::{Counted, Goal, Objective, Puzzle, official};
 
-use crate::store::{BoardFile, Hunt, Ledger, board_files};
+use crate::store::{BoardFile, Hunt, Ledger, UNKNOWN, board_files};
 
 /// Run folders are looked for this far below a named folder, which covers shards and unpacked mail.
 const DEEPEST: usize = 3;
@@ -80,7 +80,12 @@ pub fn keep_to_one_goal(parts: &mut Vec<Part>, given: Option<Goal>, problems: &m
     };
     let (ours, mut goals) = (hunt_for(&goal), goals.into_iter());
     parts.retain(|part| {
-        let theirs = goals.next().flatten().filter(|_| Ledger::is_in(&part.path)).map(|(goal, _)| hunt_for(&goal));
+        let by_ledger = || {
+            let Ledger { hunt, .. } = Ledger::read(&part.path).ok()??;
+            hunt.puzzle_difference(&ours).is_none().then(|| hunt.goal_on(goal.puzzle(), None))
+        };
+        let theirs = goals.next().flatten().map(|(goal, _)| goal).or_else(by_ledger);
+        let theirs = theirs.filter(|_| Ledger::is_in(&part.path)).map(|goal| hunt_for(&goal));
         let Some(theirs) = theirs.filter(|it| it.puzzle_difference(&ours).is_none() && *it != ours) else {
             return true;
         };
@@ -120,25 +125,35 @@ fn name_damage(parts: &[Part], problems: &mut Problems) {
 }
 
 fn hunt_on(puzzle: &Puzzle) -> Hunt {
-    Hunt::new(official::in_official_order(puzzle).as_ref().unwrap_or(puzzle), "unknown", "unknown")
+    Hunt::new(official::in_official_order(puzzle).as_ref().unwrap_or(puzzle), UNKNOWN, UNKNOWN)
 }
 
 /// What two parts must share to be of one hunt. A solution is a board of the score goal too.
 fn hunt_for(goal: &Goal) -> Hunt {
     let objective = if goal.objective().counted() == Counted::Joins { Objective::Score } else { goal.objective() };
-    Hunt { goal: objective, only: goal.scope().only(), ..hunt_on(goal.puzzle()) }
+    Hunt { goal: objective, ..hunt_on(goal.puzzle()).within(goal.scope()) }
 }
 
-/// The work of all the parts that hunt on this goal's puzzle. The first of them names the method.
+/// Whether some file that was named by itself is of another goal than this one. Lone boards may keep any clues.
+pub fn has_stranger(parts: &[Part], goal: &Goal) -> bool {
+    let is_hunt = parts.iter().any(|part| Ledger::is_in(&part.path));
+    let kind = |goal: &Goal| {
+        let Hunt { goal, only, size, pieces, pins, .. } = hunt_for(goal);
+        (goal, only, size, pieces, is_hunt.then_some(pins))
+    };
+    parts.iter().filter(|part| part.path.is_file()).filter_map(Part::goal).any(|(own, _)| kind(&own) != kind(goal))
+}
+
+/// The work of all the parts that hunt on this goal's puzzle. The first search that kept no cells names the method.
 pub fn add_up_work(parts: &[Part], goal: &Goal, problems: &mut Problems) -> Ledger {
-    let (ours, mut total) = (hunt_for(goal), None);
+    let (ours, mut ledgers) = (hunt_for(goal), Vec::new());
     for Part { path, .. } in parts {
         let problem = match Ledger::read(path) {
             Ok(None) => continue,
             Ok(Some(ledger)) => match ledger.hunt.puzzle_difference(&ours) {
                 Some(difference) => format!("it holds a hunt with {difference}"),
                 None => {
-                    total.get_or_insert_with(|| Ledger::new(ledger.hunt.clone())).absorb(ledger);
+                    ledgers.push(ledger);
                     continue;
                 }
             },
@@ -146,7 +161,11 @@ pub fn add_up_work(parts: &[Part], goal: &Goal, problems: &mut Problems) -> Ledg
         };
         problems.insert(path.clone(), format!("its work is not counted: {problem}"));
     }
-    total.unwrap_or_else(|| Ledger::new(ours))
+    let hunt =
+        ledgers.iter().map(|ledger| &ledger.hunt).min_by_key(|hunt| (!hunt.is_of_solve(), hunt.has_kept_cells()));
+    let mut total = Ledger::new(hunt.cloned().unwrap_or(ours));
+    ledgers.into_iter().for_each(|ledger| total.absorb(ledger));
+    total
 }
 
 pub fn in_words(problems: &Problems) -> Vec<String> {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use eii_format::family::{Heads, PieceMap};
 use eii_format::formats::eii::{self, Record, Unverified};
-use eii_format::{Counted, Goal, Puzzle, Scope};
+use eii_format::{Board, Counted, Goal, Puzzle, Scope};
 
 use super::parts::{self, Part, Problems};
 use crate::error::Result;
@@ -42,7 +42,7 @@ pub struct Ranking {
     /// Whether only the best board of each family is given.
     pub heads_only: bool,
     files: Vec<PathBuf>,
-    /// It is `None` if there is no sound board.
+    /// It is `None` for files of different goals or puzzles, whose boards then rank by their scores.
     goal: Option<Goal>,
     /// The puzzle that every board must be of, if a ledger says so.
     puzzle: Option<Arc<Puzzle>>,
@@ -68,7 +68,10 @@ impl Ranking {
                 None => parts.extend(parts::find_parts(std::slice::from_ref(path), &mut problems)?),
             }
         }
-        let mut goal = parts::keep_to_one_goal(&mut parts, None, &mut problems);
+        let goal = parts::keep_to_one_goal(&mut parts, None, &mut problems);
+        // Without a sound board, the files' damage has been named already.
+        parts.retain(|_| goal.is_some());
+        let mut goal = goal.filter(|goal| !parts::has_stranger(&parts, goal));
         let is_hunt = parts.iter().any(|part| Ledger::is_in(&part.path));
         let puzzle = goal.as_ref().filter(|_| is_hunt).map(|goal| Arc::new(goal.puzzle().clone()));
         // Lone boards may keep any clues.
@@ -118,7 +121,7 @@ impl Ranking {
     }
 
     /// Finds the best records that come after the last one taken.
-    fn fill_window(&mut self, goal: &Goal) {
+    fn fill_window(&mut self, goal: Option<&Goal>) {
         let (mut places, mut has_more) = (Vec::new(), false);
         let mut cut = |places: &mut Vec<Place>| {
             has_more = true;
@@ -162,9 +165,10 @@ impl Ranking {
     }
 
     /// Makes the record at that place ready, if it is wanted and sound.
-    fn take(&mut self, goal: &Goal, place: Place, bytes: Vec<u8>) {
+    fn take(&mut self, goal: Option<&Goal>, place: Place, bytes: Vec<u8>) {
         let text = Unverified(&bytes);
-        let board = (self.heads_only && text.score().is_some()).then(|| text.board(goal.puzzle().size())).flatten();
+        let board =
+            goal.filter(|_| self.heads_only && text.score().is_some()).and_then(|it| text.board(it.puzzle().size()));
         if board.is_some_and(|board| self.heads.have_kin(&PieceMap::of(&board))) {
             return;
         }
@@ -177,27 +181,33 @@ impl Ranking {
             let skipped = self.skipped.entry(place.file).or_default();
             let Ok(record) = record.map_err(|damage| skipped.note(damage)) else { continue };
             let board = record.board.board();
-            if let Some(fault) = goal.refusal(board) {
+            if let Some((goal, fault)) = goal.and_then(|goal| Some((goal, goal.refusal(board)?))) {
                 skipped.note_foreign(goal, fault);
-            } else if goal.merit(board) >= self.least
+            } else if rank(goal, &record).0 >= self.least
                 && self.seen.0.insert(self.seen.1.hash_one(board))
                 && (!self.heads_only || self.heads.admit(PieceMap::of(board)))
             {
                 self.ready.push((record, self.path(place.file).to_owned()));
             }
         }
-        self.ready.sort_by_key(|(record, _)| goal.rank(&record.board));
+        self.ready.sort_by_key(|(record, _)| rank(goal, record));
     }
 }
 
-/// The rank of a record by its own word. An odd one is read in full. A damaged one comes first, so that it is named.
-fn claimed_rank(goal: &Goal, text: Unverified) -> Option<(u32, u32)> {
-    let merit = |score| match goal.objective().counted() {
-        Counted::Joins => Some(score),
-        Counted::Pieces => text.board(goal.puzzle().size()).map(|board| goal.merit(&board)),
+fn rank(goal: Option<&Goal>, Record { board, .. }: &Record) -> (u32, u32) {
+    goal.map_or((board.score(), board.score()), |goal| goal.rank(board))
+}
+
+/// The rank of a record by its own word. An odd one is read in full. One that is damaged or does not suit the goal comes
+/// first, so that it is named.
+fn claimed_rank(goal: Option<&Goal>, text: Unverified) -> Option<(u32, u32)> {
+    let suits = |board: &Board| goal.is_none_or(|goal| goal.refusal(board).is_none());
+    let merit = |score| match goal.filter(|goal| goal.objective().counted() == Counted::Pieces) {
+        Some(goal) => text.board(goal.puzzle().size()).filter(suits).map(|board| goal.merit(&board)),
+        None => Some(score),
     };
     let in_full = || {
-        let rank = |record: Record| goal.refusal(record.board.board()).is_none().then(|| goal.rank(&record.board));
+        let rank = |record: Record| suits(record.board.board()).then(|| rank(goal, &record));
         let chunk = Chunk { bytes: text.0.to_vec(), offset: 0, lines_before: 0 };
         let best = chunk.read(|records| records.map(|record| record.ok().and_then(rank)).max())?;
         Some(best.unwrap_or((u32::MAX, u32::MAX)))
@@ -209,17 +219,17 @@ impl Iterator for Ranking {
     type Item = (Record, PathBuf);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let goal = &self.goal.clone()?;
+        let goal = self.goal.clone();
         while self.ready.is_empty() {
             if self.window.len() == 0 && self.has_more {
-                self.fill_window(goal);
+                self.fill_window(goal.as_ref());
             }
             let place = self.window.next()?;
             if self.last.replace(place).is_some_and(|last| last.rank != place.rank) {
                 self.seen.0.clear();
             }
             match self.text_at(place) {
-                Ok(bytes) => self.take(goal, place, bytes),
+                Ok(bytes) => self.take(goal.as_ref(), place, bytes),
                 Err(error) => drop(self.problems.insert(self.path(place.file).to_owned(), format!("{error:#}"))),
             }
         }

@@ -40,7 +40,8 @@ pub enum Lack {
 impl Resumption {
     /// It is `None` unless a search has begun in the folder, and its ledger can be read.
     pub fn of(folder: &Path) -> Option<Resumption> {
-        let Ledger { hunt: held, stints, .. } = Ledger::read(folder).ok()?.filter(|it| !it.stints.is_empty())?;
+        let Ledger { hunt: held, stints, .. } =
+            Ledger::read(folder).ok()?.filter(|it| !it.stints.is_empty() && it.hunt.is_of_solve())?;
         let (mut hunt, lacks) = match Setup::read(folder).and_then(|setup| from_setup(setup, &held)) {
             Some(solver) => (solver, Vec::new()),
             None => from_boards(folder, &held),

@@ -10,7 +10,7 @@ use eii_format::formats::eii::{self, Record};
 
 use super::board_file::{BoardFile, board_files};
 use super::durable;
-use super::hunt::Hunt;
+use super::hunt::{Hunt, UNKNOWN};
 use super::ledger::Ledger;
 use super::lock::Lock;
 
@@ -48,7 +48,11 @@ impl RunFolder {
 
     /// Opens a folder for boards of any method, so only the puzzle must agree. Its boards are judged by its own goal.
     pub fn open_to_merge(path: &Path, hunt: &Hunt, warn: Warn) -> Result<RunFolder> {
-        RunFolder::open_unless(Some(path), hunt, Hunt::puzzle_difference, warn)
+        let mut folder = RunFolder::open_unless(Some(path), hunt, Hunt::puzzle_difference, warn)?;
+        if folder.ledger.hunt.method == UNKNOWN && folder.ledger.hunt.difference(hunt).is_none() {
+            folder.ledger.go_on_with(hunt);
+        }
+        Ok(folder)
     }
 
     fn open_unless(path: Option<&Path>, hunt: &Hunt, differs: Differs, warn: Warn) -> Result<RunFolder> {

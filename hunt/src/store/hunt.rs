@@ -10,6 +10,9 @@ use crate::methods::is_backtracker;
 const SHIPPED: &str = "shipped";
 const CUSTOM: &str = "custom";
 
+/// The method and the constants of a folder into which only lone boards were merged. The first search sets them.
+pub const UNKNOWN: &str = "unknown";
+
 /// What must stay the same for a run to go on in a folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hunt {
@@ -70,7 +73,7 @@ impl Hunt {
     /// The hunt that a lone board says it came from.
     pub fn of_origin(Record { puzzle, origin, .. }: &Record) -> Hunt {
         let note = |key| origin.get(key).map(str::to_owned);
-        let hunt = Hunt::new(puzzle, origin.get("method").unwrap_or("beam"), "unknown");
+        let hunt = Hunt::new(puzzle, origin.get("method").unwrap_or("beam"), UNKNOWN);
         let program = origin.get("program").and_then(|program| program.strip_prefix("eii ")).map(str::to_owned);
         Hunt {
             goal: origin.parsed("goal").unwrap_or_default(),
@@ -84,6 +87,15 @@ impl Hunt {
     /// Its goal and cells, as the flags that ask for them.
     pub fn flags(&self) -> String {
         eii_format::flags_for(self.goal, self.only.as_deref())
+    }
+
+    pub fn cells(&self) -> String {
+        self.scope.clone().unwrap_or_else(|| "the whole board".to_owned())
+    }
+
+    /// Whether `eii solve` began it, and so can go on with it.
+    pub fn is_of_solve(&self) -> bool {
+        ![UNKNOWN, "count", "improve"].contains(&self.method.as_str())
     }
 
     pub fn has_kept_cells(&self) -> bool {
@@ -140,15 +152,15 @@ impl Hunt {
     pub fn difference(&self, other: &Hunt) -> Option<String> {
         // A newer program may ship better constants, and must still go on with an old hunt.
         let both_shipped = self.constants.starts_with(SHIPPED) && other.constants.starts_with(SHIPPED);
-        let cells = |hunt: &Hunt| hunt.scope.clone().unwrap_or_else(|| "the whole board".to_owned());
+        let method = if self.method == UNKNOWN { &other.method } else { &self.method };
         let goal = if self.is_older_than_goals() && is_backtracker(&self.method) { other.goal } else { self.goal };
-        let is_excused = both_shipped || self.may_have_other_constants(other);
+        let is_excused = both_shipped || self.method == UNKNOWN || self.may_have_other_constants(other);
         [
             ("size", &self.size, &other.size),
             ("pieces", &self.pieces, &other.pieces),
             ("pins", &self.pins, &other.pins),
-            ("cells:", &cells(self), &cells(other)),
-            ("method", &self.method, &other.method),
+            ("cells:", &self.cells(), &other.cells()),
+            ("method", method, &other.method),
             ("goal", &goal.to_string(), &other.goal.to_string()),
             ("constants", &self.constants, if is_excused { &self.constants } else { &other.constants }),
         ]

@@ -39,6 +39,9 @@ pub struct Stint {
     pub method: String,
     #[serde(skip_serializing_if = "is_score")]
     pub(crate) goal: Objective,
+    /// The cells that it searched, if it was merged in from a hunt on others. Its proofs and counts hold only for those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cells: Option<String>,
     /// The seed of the series.
     pub seed: u64,
     /// The flags that decide what the units are, but for the seed.
@@ -99,9 +102,13 @@ fn is_zero(number: &u64) -> bool {
 }
 
 impl Stint {
-    /// Whether it has that hunt's method and goal. One that was merged in may not.
+    /// Whether it has that hunt's method, goal and cells. One that was merged in may not.
     pub(crate) fn is_of(&self, hunt: &Hunt) -> bool {
-        self.method == hunt.method && self.goal == hunt.goal
+        self.method == hunt.method && self.is_for(hunt.goal)
+    }
+
+    fn is_for(&self, goal: Objective) -> bool {
+        self.goal == goal && self.cells.is_none()
     }
 
     /// The value of a flag of its plan.
@@ -180,7 +187,8 @@ impl Ledger {
             let ours = self.stints.get(&name);
             if ours.is_none_or(|ours| (theirs.core_seconds, theirs.units) > (ours.core_seconds, ours.units)) {
                 let home = ours.and_then(|ours| ours.home.clone());
-                self.stints.insert(name, Stint { home, bookmarks: BTreeMap::new(), ..theirs });
+                let cells = theirs.cells.clone().or(Some(other.hunt.cells())).filter(|it| *it != self.hunt.cells());
+                self.stints.insert(name, Stint { home, cells, bookmarks: BTreeMap::new(), ..theirs });
             }
         }
     }
@@ -197,7 +205,7 @@ impl Ledger {
     /// most of that work left no counts, as that of a backtracker or of version 0.1.0.
     pub(crate) fn main_tally(&self, goal: Objective) -> Option<Tally> {
         let (mut by_method, mut counted, mut uncounted) = (BTreeMap::<_, Tallies>::new(), 0.0, 0.0);
-        for stint in self.stints.values().filter(|stint| stint.goal == goal) {
+        for stint in self.stints.values().filter(|stint| stint.is_for(goal)) {
             match &stint.counts {
                 Some(counts) => {
                     by_method.entry(&stint.method).or_default().absorb(counts);
@@ -217,7 +225,7 @@ impl Ledger {
 
     /// The aim of the latest run for this goal.
     pub(crate) fn aim(&self, goal: Objective) -> Option<u32> {
-        self.stints.values().filter(|stint| stint.goal == goal).max_by_key(|stint| &stint.updated)?.aim
+        self.stints.values().filter(|stint| stint.is_for(goal)).max_by_key(|stint| &stint.updated)?.aim
     }
 
     /// The least bound that its stints claim to have proved.

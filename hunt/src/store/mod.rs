@@ -15,7 +15,7 @@ pub use board_file::{BoardFile, Chunk, Seekable, Skipped, adopt, board_files};
 pub use collection::{Collection, MARGIN, MOST_OF_A_SCORE};
 pub use draft::Draft;
 pub use folder::{RunFolder, home_of, unsaved};
-pub use hunt::Hunt;
+pub use hunt::{Hunt, UNKNOWN};
 pub use ledger::{Ledger, RunFlags, Stint};
 pub use setup::{Cells, Setup, pinned};
 pub use stamps::{now, random_name, random_seed};

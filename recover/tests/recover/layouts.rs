@@ -154,3 +154,18 @@ fn tables_are_read_from_strings_the_readme_and_batch_files() {
         (&json!(order), &json!("README"))
     );
 }
+
+#[test]
+fn a_paragraph_that_starts_with_a_number_is_no_part_of_the_list_above_it() {
+    let slips = stand_in::slips(&mut random(3));
+    let [start, end] = [&slips[..8], &slips[8..]].map(|part| format!("{part:?}").replace(['[', ']'], ""));
+    for rest in ["256 pieces are placed in all.", "2. Running it", ""] {
+        let readme = format!("Slip array: {start}\r\n\r\n{end}\r\n\r\n{rest}");
+        let mut program = Program::new(0x40_0000, 0x2000, 0x2_0000);
+        program.rdata.bytes.extend(format!("quota: {:?}\0", stand_in::quota(&mut random(3))).bytes());
+        let files = [("eii.exe", program.link()), ("readme.txt", readme.into_bytes())];
+        let package = Package::from_files(files.map(|(name, bytes)| (name.to_owned(), bytes)).into()).unwrap();
+        let (tables, _) = recovered_from(&package);
+        assert_eq!(tables["slip_array"]["value"], json!(slips), "{rest}");
+    }
+}

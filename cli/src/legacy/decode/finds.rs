@@ -76,7 +76,9 @@ pub fn read_ranked(paths: &[PathBuf], selection: Selection, take: Take) -> Resul
         let copied = copies.0.iter().find(|(copy, _)| **copy == file).map(|(_, from)| from.clone());
         take(Find::Board(record, copied.unwrap_or_else(|| Provenance::own(&file))))?;
     }
-    ranking.problems().into_iter().map(Find::Problem).try_for_each(take)
+    let renamed =
+        |problem: String, (copy, from): &(TempPath, Provenance)| problem.replace(&*copy.to_string_lossy(), &from.file);
+    ranking.problems().into_iter().try_for_each(|problem| take(Find::Problem(copies.0.iter().fold(problem, renamed))))
 }
 
 /// A ranking reads only `.eii` files, and more than once. So the boards of a pipe or of another program's file are copied
@@ -137,11 +139,11 @@ fn search(file: String, bytes: &[u8], take: Take) -> Result<()> {
     }));
     if !documents.iter().any(Document::has_colours) {
         let findings = foreign::decode(bytes);
-        // The search knows only the official numbering, and a format may give the same boards in another.
+        // The search may misread a board in another numbering, and may choose other rotations than a grid states.
         let known: u32 = boards.iter().map(|(record, _)| record.board.score()).sum();
-        if findings.boards.iter().map(|decoded| decoded.board.score()).sum::<u32>()
-            >= known.max(u32::from(!boards.is_empty()))
-        {
+        let is_better = findings.boards.iter().map(|decoded| decoded.board.score()).sum::<u32>() > known
+            && documents.iter().all(|document| document.format() != Format::Grid);
+        if is_better || boards.is_empty() || findings.boards.len() > boards.len() {
             let puzzle = Arc::new(official::puzzle(Clues::None));
             let found = |Decoded { board, layout, rotations_stored, .. }| {
                 let record = Record { puzzle: Arc::clone(&puzzle), board, origin: Notes::default() };

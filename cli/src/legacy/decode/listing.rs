@@ -1,5 +1,6 @@
 //! The three forms of `eii decode`'s list. None holds more than a few boards in memory.
 
+use std::collections::BTreeSet;
 use std::fmt::{Display, Write};
 
 use anyhow::Result;
@@ -38,25 +39,42 @@ pub trait Listing {
     fn abandon(&mut self, _cause: &str) {}
 }
 
-fn written(to: Option<Format>, Record { puzzle, board, origin }: &Record) -> Result<Option<String>> {
-    Ok(to.map(|format| formats::write(format, puzzle, Some(board.board()), origin)).transpose()?.map(|it| it.text))
+/// Writes boards in the format of `--to`, and says once what that cannot hold of a board.
+struct Writer {
+    to: Option<Format>,
+    losses: BTreeSet<String>,
+}
+
+impl Writer {
+    fn new(to: Option<Format>) -> Writer {
+        Writer { to, losses: BTreeSet::new() }
+    }
+
+    fn text(&mut self, Record { puzzle, board, origin }: &Record) -> Result<Option<String>> {
+        let Some(format) = self.to else { return Ok(None) };
+        let written = formats::write(format, puzzle, Some(board.board()), origin)?;
+        for loss in written.losses.into_iter().filter(|loss| self.losses.insert(loss.clone())) {
+            output::warn(format_args!("{format} does not hold {loss}"));
+        }
+        Ok(Some(written.text))
+    }
 }
 
 /// Every board as text, in the order of the files.
 pub struct Full {
-    to: Option<Format>,
+    writer: Writer,
     draws: bool,
     heading: String,
 }
 
 impl Full {
     pub fn new(to: Option<Format>, draws: bool) -> Full {
-        Full { to, draws, heading: String::new() }
+        Full { writer: Writer::new(to), draws, heading: String::new() }
     }
 
     /// Beside boards that another program may read, a caption goes to standard error.
     fn caption(&self, line: impl Display) -> Result<()> {
-        if self.to.is_none() {
+        if self.writer.to.is_none() {
             return output::write_stdout((inline(line) + "\n").as_bytes());
         }
         output::say(line);
@@ -66,7 +84,7 @@ impl Full {
 
 impl Listing for Full {
     fn board(&mut self, number: usize, record: Record, Provenance { file, layout, .. }: Provenance) -> Result<()> {
-        let text = written(self.to, &record)?.unwrap_or_else(|| BoardFields::of(&record).url);
+        let text = self.writer.text(&record)?.unwrap_or_else(|| BoardFields::of(&record).url);
         let (board, heading) = (&record.board, format!("{file}: {layout}"));
         if heading != self.heading {
             self.caption(&heading)?;
@@ -153,7 +171,7 @@ impl Listing for Short {
 
 /// One JSON object, whose `boards` are written as they come.
 pub struct Json {
-    to: Option<Format>,
+    writer: Writer,
     is_open: bool,
     problems: Vec<String>,
 }
@@ -173,7 +191,7 @@ impl Json {
     const OPENING: &str = r#"{"boards":["#;
 
     pub fn new(to: Option<Format>) -> Json {
-        Json { to, is_open: false, problems: Vec::new() }
+        Json { writer: Writer::new(to), is_open: false, problems: Vec::new() }
     }
 
     /// Ends `boards`, and then the object with the fields of `rest`.
@@ -189,7 +207,7 @@ impl Listing for Json {
             board: BoardFields::of(&record),
             from,
             origin: record.origin.notes().map(|(key, value)| (key.to_owned(), value.into())).collect(),
-            text: written(self.to, &record)?,
+            text: self.writer.text(&record)?,
         })?;
         let before = if std::mem::replace(&mut self.is_open, true) { "," } else { Json::OPENING };
         output::write_stdout(format!("{before}{listed}").as_bytes())

@@ -128,3 +128,46 @@ fn nothing_to_merge_is_a_no_and_a_missing_folder_an_error() {
     assert!(scratch.eii("merge empty lost --out all").with_status(2).stderr.contains("cannot open lost"));
     assert!(!scratch.path("all").exists());
 }
+
+const TINY: &str = "--nodes 30k --width 50 --seed 1 --json";
+
+#[test]
+fn what_was_proved_among_kept_cells_does_not_hold_for_the_hunt_that_it_is_merged_into() {
+    let scratch = Scratch::new();
+    scratch.eii(&format!("solve {TINY} --out whole")).with_status(0);
+    let part = scratch.eii(&format!("solve {TINY} --from whole --free A1-B4 --out part")).with_status(0).json();
+    assert!(part["bound"].is_u64());
+    for (sources, out) in [("whole part", "a"), ("part whole", "b")] {
+        scratch.eii(&format!("merge {sources} --out {out}")).with_status(0);
+        assert!(scratch.eii(&format!("report {out} --json")).json()["extrapolation"].is_object());
+        let run = scratch.eii(&format!("solve {TINY} --out {out}")).with_status(0).json();
+        assert!(run["bound"].is_null() && run["stopped"] == "nodes", "{run}");
+    }
+}
+
+#[test]
+fn a_folder_with_no_board_cannot_give_a_merge_its_region() {
+    let scratch = Scratch::new();
+    scratch.eii("solve --goal perfect --only inner --nodes 10k --out empty");
+    scratch.eii(&format!("solve {TINY} --out whole")).with_status(0);
+    assert!(scratch.eii("merge empty whole --out all").with_status(0).stderr.contains("empty: it is left out"));
+    scratch.eii("verify all").with_status(0);
+}
+
+#[test]
+fn a_folder_of_merged_lone_boards_can_be_hunted_in() {
+    let scratch = Scratch::new();
+    scratch.eii(&format!("solve {TINY} --out whole")).with_status(0);
+    for (sources, out) in [(&["whole/boards-0001.eii"][..], "a"), (&["whole/boards-0001.eii", "whole"], "b")] {
+        sources.iter().for_each(|source| drop(scratch.eii(&format!("merge {source} --out {out}")).with_status(0)));
+        scratch.eii(&format!("solve --nodes 1k --out {out}")).with_status(0);
+    }
+}
+
+#[test]
+fn a_counted_board_takes_its_region_along() {
+    let scratch = Scratch::new();
+    scratch.eii("generate --size 4x4 --seed 1 --out p.json").with_status(0);
+    scratch.eii("count p.json --only inner --out counted").with_status(0);
+    assert_eq!(scratch.eii("merge counted/boards-0001.eii --out all --json").json()["goal"]["most"], 4);
+}

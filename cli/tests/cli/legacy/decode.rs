@@ -214,3 +214,46 @@ fn a_pipe_and_a_folder_of_shards_are_listed_like_a_file() {
     // The goal counts pieces, of which no board has so many.
     piped(&["--min-score", "300"]).with_status(1);
 }
+
+#[test]
+fn decode_and_verify_count_a_files_boards_alike() {
+    let scratch = Scratch::new();
+    let [first, poor, last] = ["five-clues-466", "inner-360", "one-clue-468"].map(|it| converted(&scratch, it, "grid"));
+    scratch.write("grids", [&*first, &poor, &last].join("\n"));
+    assert_eq!(scratch.eii("verify grids --nth 2 --json").json()["score"], 360);
+    scratch.write("damaged", [&*first, &first.replace("139/", "140/"), &last].join("\n"));
+    assert!(scratch.eii("decode damaged").with_status(0).stderr.contains("a board is skipped"));
+    scratch.write("cut", converted(&scratch, "five-clues-464", "blackwood") + &last);
+    for line in ["decode cut", "verify cut"] {
+        assert!(scratch.eii(line).with_status(0).stderr.contains("do not pair up"));
+    }
+}
+
+#[test]
+fn a_grid_keeps_the_rotations_that_it_states() {
+    let (scratch, turns) = (Scratch::new(), ["/1", "/2", "/3"]);
+    let grid = converted(&scratch, "five-clues-466", "grid");
+    let unturned = |cell: &str| turns.iter().fold(cell.to_owned(), |cell, turn| cell.replace(turn, "/0"));
+    let is_inner = |cell: &str| cell.split('/').next().unwrap().parse::<u32>().unwrap() > 60;
+    let row = |row: &str| {
+        String::from_iter(
+            row.split_whitespace().map(|it| if is_inner(it) { unturned(it) } else { it.to_owned() } + " "),
+        )
+    };
+    scratch.write("grid", Vec::from_iter(grid.lines().map(row)).join("\n"));
+    let score = scratch.eii("verify grid --json").json()["score"].as_u64().unwrap();
+    assert!(score < 200 && listed_scores(scratch.eii("decode grid --json")) == [score]);
+}
+
+#[test]
+fn files_of_different_goals_are_ranked_by_their_scores() {
+    let scratch = Scratch::new();
+    scratch.eii("solve --goal clean --nodes 10k --width 50 --seed 1 --out clean").with_status(0);
+    scratch.write("link", converted(&scratch, "one-clue-468", "bucas"));
+    for clean in ["clean", "clean/boards-0001.eii"] {
+        assert_eq!(listed_scores(scratch.eii(&format!("decode {clean} link --min-score 460 --json"))), [468]);
+    }
+    let both = std::fs::read_to_string(scratch.path("clean/boards-0001.eii")).unwrap() + BOARDS;
+    let ran = scratch.run_with_input(&["decode", "-", "--min-score", "400"], both).with_status(1);
+    assert!(ran.stderr.starts_with("warning: -: "), "{ran:?}");
+}

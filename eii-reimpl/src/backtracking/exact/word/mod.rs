@@ -35,9 +35,9 @@ fn expand(instructions: InstructionSet, batch: &Batch, children: &mut NodeLevel)
         #[cfg(target_arch = "x86_64")]
         InstructionSet::Avx512(_, Some(bytes)) => avx512::expand(bytes, batch, children),
         #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx512(simd, None) => scalar::expand::<{ table::MOVES_IN_WORD }>(simd.avx2(), batch, children),
-        #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx2(simd) => scalar::expand::<{ table::MOVES_IN_WORD }>(simd, batch, children),
+        InstructionSet::Avx2(simd) | InstructionSet::Avx512(simd, None) => {
+            scalar::expand::<{ table::MOVES_IN_WORD }>(simd, batch, children)
+        }
         _ => scalar::expand_portably(batch, children),
     }
 }

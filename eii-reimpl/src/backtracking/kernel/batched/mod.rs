@@ -41,9 +41,7 @@ pub(super) fn search(rules: &Rules, workspace: &mut Workspace, log: &mut Log) ->
     match InstructionSet::fastest() {
         InstructionSet::Portable => search_with(Portable, rules, workspace, log),
         #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx2(simd) => search_with(simd, rules, workspace, log),
-        #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx512(simd, _) => search_with(simd.avx2(), rules, workspace, log),
+        InstructionSet::Avx2(simd) | InstructionSet::Avx512(simd, _) => search_with(simd, rules, workspace, log),
         #[cfg(target_arch = "aarch64")]
         InstructionSet::Neon(simd) => search_with(simd, rules, workspace, log),
     }

@@ -48,9 +48,9 @@ impl Kernel {
         match self.0 {
             InstructionSet::Portable => expand::expand(Portable, prices, threshold, parents, children),
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2(simd) => expand::expand(simd, prices, threshold, parents, children),
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512(simd, _) => expand::expand(simd, prices, threshold, parents, children),
+            InstructionSet::Avx2(simd) | InstructionSet::Avx512(simd, _) => {
+                expand::expand(simd, prices, threshold, parents, children)
+            }
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon(simd) => expand::expand(simd, prices, threshold, parents, children),
         }
@@ -61,9 +61,9 @@ impl Kernel {
         match self.0 {
             InstructionSet::Portable => grow::grow(Portable, prices, parents, children, out),
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2(simd) => grow::grow(simd, prices, parents, children, out),
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512(simd, _) => grow::grow(simd.avx2(), prices, parents, children, out),
+            InstructionSet::Avx2(simd) | InstructionSet::Avx512(simd, _) => {
+                grow::grow(simd, prices, parents, children, out)
+            }
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon(simd) => grow::grow(simd, prices, parents, children, out),
         }
