@@ -1,12 +1,20 @@
 #!/usr/bin/env bash
-# The build with the feature `gpu`, linted, and tested on Mesa's emulated GPU where there is no real one.
+# The build with the feature `gpu`, linted, and tested on Mesa's emulated GPU.
 # Then the archive of this system.
 set -euo pipefail
 
-if ! compgen -G '/usr/share/vulkan/icd.d/lvp_icd*' >/dev/null || [ ! -e /usr/include/vulkan ]; then
+if [ ! -e /usr/include/vulkan ]; then
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y libvulkan-dev mesa-vulkan-drivers
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends libvulkan-dev
 fi
+
+# Debian's Mesa takes several times as long to compile the shaders.
+mesa=${XDG_CACHE_HOME:-$HOME/.cache}/eii/mesa-26
+if [ ! -e "$mesa/lib/libvulkan_lvp.so" ]; then
+    command -v micromamba >/dev/null || { echo "this check needs micromamba, for Mesa" >&2; exit 1; }
+    micromamba create -y -q -p "$mesa" -c conda-forge mesa-lavapipe=26
+fi
+export VK_DRIVER_FILES=$mesa/share/vulkan/icd.d
 
 cargo clippy --workspace --all-targets --locked --features gpu -- -D warnings
 EII_NEEDS_GPU=1 cargo test --package eii --package eii-reimpl --locked --features gpu gpu::
