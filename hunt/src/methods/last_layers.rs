@@ -146,7 +146,7 @@ pub fn forecast(search: &dyn Search, nodes_per_width: u64, measuring: &Measuring
         let rate = UnitRate { seen: tally.finds(score) as usize, families_per_hour: 3600.0 / seconds, seconds };
         (Chance::of(score, &tally, scale).mean > LEAST_CHANCE).then_some((score, rate))
     };
-    let (mean, deviation) = tally.spread().map(|Spread { mean, deviation }| (mean, deviation)).unzip();
+    let (mean, deviation) = tally.spread_above(0).map(|Spread { mean, deviation }| (mean, deviation)).unzip();
     let ladder = (mean.unwrap_or(0.0) as u32..=scale.best).map_while(rung).collect();
     let too_little = (!is_enough).then(|| {
         format!(

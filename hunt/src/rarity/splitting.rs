@@ -106,7 +106,7 @@ pub trait Trials {
     }
 
     /// How the trials' best merits scatter, if they were counted.
-    fn spread(&self) -> Option<Spread> {
+    fn luck(&self) -> Option<Spread> {
         None
     }
 
@@ -169,7 +169,7 @@ impl Chance {
                 let trust = if merit == anchor { 1.0 } else { MOST_TRUST_IN_BURSTS * here / (here + WELL_SEEN) };
                 prior *= (promise / here / prior).powf(trust);
             }
-            prior = prior.max(tried.spread().map_or(0.0, |spread| spread.least_share(merit, trials)));
+            prior = prior.max(tried.luck().map_or(0.0, |spread| spread.least_share(merit, trials)));
             // A gentle ladder has many more steps, each of which errs less.
             let steepness = (scale.ratio(merit).ln() / USUAL_RATIO.ln()).min(1.0).sqrt();
             // Finds that were due and never came show that the prior is wrong, but not how far.

@@ -141,6 +141,16 @@ impl Tally {
         past + bursts.iter().enumerate().map(|(power, &units)| units as f64 * chance(power)).sum::<f64>()
     }
 
+    /// How the units' best merits scatter, if none counts for less than `least`.
+    pub fn spread_above(&self, least: u32) -> Option<Spread> {
+        let sum = |of: &dyn Fn(f64) -> f64| {
+            self.units_by_best.iter().map(|(&merit, &units)| of(merit.max(least).into()) * units as f64).sum::<f64>()
+        };
+        let mean = sum(&|merit| merit) / self.count();
+        let deviation = (sum(&|merit| (merit - mean).powi(2)) / (self.count() - 1.0)).sqrt();
+        (self.units() >= FEWEST_UNITS).then_some(Spread { mean, deviation })
+    }
+
     fn is_plausible(&self) -> bool {
         let is_sound = |(&merit, units): (&u32, &Vec<u64>)| {
             units.len() <= u64::BITS as usize && total(units) <= self.finds(merit) && merit <= 2 * MAX_PIECES as u32
@@ -179,13 +189,10 @@ impl Trials for Tally {
         Some(self.finds_from(merit, scale.boards_for_a_find(merit))).filter(|&promise| promise > 0.0)
     }
 
-    fn spread(&self) -> Option<Spread> {
-        let sum = |of: &dyn Fn(f64) -> f64| {
-            self.units_by_best.iter().map(|(&merit, &units)| of(merit.into()) * units as f64).sum::<f64>()
-        };
-        let mean = sum(&|merit| merit) / self.count();
-        let deviation = (sum(&|merit| (merit - mean).powi(2)) / (self.count() - 1.0)).sqrt();
-        (self.units() >= FEWEST_UNITS).then_some(Spread { mean, deviation })
+    /// A unit that died early says nothing of how far luck can take one, so it counts as a merely poor one.
+    fn luck(&self) -> Option<Spread> {
+        let (middle, best) = (self.anchor(), *self.units_by_best.keys().next_back()?);
+        self.spread_above(middle.saturating_sub(2 * (best - middle + 1)))
     }
 }
 
@@ -333,6 +340,25 @@ mod tests {
         let cost = |pieces| tally.cost(pieces, scale).unwrap().core_seconds;
         let step = cost(250) / cost(249);
         assert!((0.5..2.0).contains(&(step / scale.ratio(249))), "{step}");
+    }
+
+    /// A real hunt for a row scan, at width 500,000.
+    fn scans(early_deaths: usize) -> Tally {
+        let units = [9, 164, 558, 755, 571, 294, 105, 37, 13, 2].into_iter().zip(212..).chain([(early_deaths, 47)]);
+        let unit = |best| UnitCount { width: 1, took: Duration::from_secs(1), best, ..UnitCount::default() };
+        Tally::from_iter(&Vec::from_iter(units.flat_map(|(units, best)| vec![unit(best); units])))
+    }
+
+    #[test]
+    fn a_unit_that_died_early_does_not_make_a_record_cheap() {
+        let cost = |deaths| scans(deaths).cost(227, Scale::official(Objective::Linear)).unwrap().core_seconds;
+        assert!((0.9..1.1).contains(&(cost(1) / cost(0))), "{} and {}", cost(1), cost(0));
+    }
+
+    #[test]
+    fn the_first_piece_of_a_scans_row_comes_with_the_last_of_the_row_before() {
+        let cost = |pieces| scans(0).cost(pieces, Scale::official(Objective::Linear)).unwrap().core_seconds;
+        assert!(cost(224) > 3.0 * cost(223) && cost(225) < 1.5 * cost(224), "{:?}", [223, 224, 225].map(cost));
     }
 
     #[test]
