@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds the named sets of shipped lessons from nothing, or with no name all of them. Each takes ten to forty core-minutes.
+# Rebuilds the named sets of shipped lessons from nothing, or with no name all of them. Each takes about ten core-minutes.
 # EII names the program to train with; by default the release build is made.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -16,7 +16,7 @@ build() {
     score) flags=(--clues one --fresh --lessons-only --nodes 1e10) ;;
     score-five-clues) flags=(--fresh --run-out "4,6,8" --lessons-only --nodes 1e10) ;;
     clean) build score && flags=(--goal clean --clues one --constants score.toml --lessons-only --nodes 1e10) ;;
-    linear) build score && flags=(--goal linear --clues one --constants score.toml --lessons-only --width 15000 --nodes 2.4e10) ;;
+    linear) build score && flags=(--goal linear --clues one --constants score.toml --lessons-only --nodes 6e9) ;;
     inner-score) flags=(--only inner --clues none --fresh --nodes 8e9) ;;
     inner-clean) flags=(--only inner --clues none --goal clean --fresh --nodes 6e9) ;;
     *) echo "there is no set named $1" >&2 && exit 2 ;;
