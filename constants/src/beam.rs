@@ -121,7 +121,6 @@ impl BeamSettings {
 
     fn for_a_scan() -> BeamSettings {
         BeamSettings {
-            shun_until: 8,
             width_share: Curve(vec![(16, 0.15), (56, 0.3), (150, 0.5), (175, 1.0)]),
             ..BeamSettings::default()
         }
