@@ -73,7 +73,8 @@ def test_a_function_that_adds_the_same_to_all_changes_no_board(goal: str, consta
     flags = {"seed": 1, "width": 300, "nodes": 1e5, "goal": goal}
     plain = eii.solve(**flags)
     hooked = eii.solve(on_layer=lambda layer: np.full(len(layer), constant), depths=range(257), **flags)
-    assert any(board.ancestors for board in hooked.boards)
+    # The best scan may be one whose end was laid again, which has none.
+    assert any(board.ancestors for board in (hooked.boards if goal == "linear" else [hooked.best]))
     assert (hooked.boards, hooked.nodes) == (plain.boards, plain.nodes)
 
 
