@@ -81,7 +81,7 @@ impl Default for BeamSettings {
             corner: None,
             teeth: 5,
             slip_cost: Curve(vec![(176, 5.0), (244, 4.0), (256, 6.5)]),
-            first_slip: 168,
+            first_slip: 178,
             first_double_slip: 228,
             slip_hope: 0.4,
             unmatched: 0.65,
@@ -130,17 +130,18 @@ impl BeamSettings {
         BeamSettings {
             teeth: 4,
             slip_cost: Curve(vec![(176, 5.5), (208, 4.0), (244, 1.5), (256, 3.0)]),
-            first_slip: 176,
+            first_slip: 194,
             outlook: Curve(vec![(150, 0.9), (180, 0.6), (190, 0.8)]),
             width_share: Curve(vec![
                 (16, 0.15),
                 (56, 0.25),
-                (150, 0.28),
+                (120, 0.45),
+                (150, 0.5),
                 (180, 1.0),
                 (210, 1.0),
-                (224, 0.6),
-                (244, 0.3),
-                (252, 0.06),
+                (224, 0.7),
+                (244, 0.35),
+                (252, 0.07),
             ]),
             ..BeamSettings::default()
         }

@@ -1,6 +1,7 @@
-//! One unit of the beam: a pass over all the free cells under fresh noise. A scan's end is then tried in the other
+//! One unit of the beam: a pass over all the free cells under fresh noise. Its end is then tried in the other
 //! direction, and an easy puzzle gets a thorough pass.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use eii_format::{Board, Flaw, Objective, Symmetry, verify};
@@ -160,14 +161,21 @@ impl Engine for BeamEngine<'_> {
     fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, Failure> {
         let (Plan { goal, steps, flaw, .. }, mut rng) = (&self.beam.plan, unit.rng());
         let noise = self.first_noise(&mut rng);
+        let (ending, mut counts) = (self.beam.ending(), BTreeMap::new());
         let pass = self.beam.pass(&noise, unit.width);
+        let main = Pass { fork: ending.map(|ending| ending.fork), ..pass };
         let last_layer = match &self.beam.hook {
-            Some(hook) => self.processor.run_hooked(pass, hook, unit, sink)?,
-            None => self.runner().run(pass, sink)?,
+            Some(hook) => self.processor.run_hooked(main, hook, unit, sink)?,
+            None => self.runner().run(main, sink)?,
         };
         let Some(last_layer) = last_layer else { return Ok(UnitEnd::Stopped) };
         let best = last_layer.best.clone();
-        let mut merit = last_layer.report(goal, sink);
+        let mut merit = last_layer.report(goal, &mut counts, sink);
+        if let Some(ending) = ending.filter(|_| merit < goal.most()) {
+            let Some(last_layer) = self.processor.end_again(main, ending, sink)? else { return Ok(UnitEnd::Stopped) };
+            merit = merit.max(last_layer.report(goal, &mut counts, sink));
+        }
+        sink.last_layer(&counts);
         if *flaw == Flaw::End && merit < goal.most() {
             let Some(board) = self.reversed_end(&best, unit.width, &mut rng, sink)? else {
                 return Ok(UnitEnd::Stopped);

@@ -1,17 +1,19 @@
 //! The beam made ready for one puzzle: its plan, its value and what makes its passes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use eii_constants::{BeamLessons, BeamSettings, Constants, ConstantsError, Lesson};
 use eii_format::{Board, Colour, Flaw, Goal, Objective, Puzzle, Symmetry, has_mismatch, verify};
 
 use super::cpu::kernel::Kernel;
+use super::ending::Ending;
 #[cfg(feature = "gpu")]
 use super::gpu::card::Gpu;
 use super::hook::Hook;
 use super::pass::Pass;
 use super::plan::comb::{Bounds, best_symmetry};
-use super::plan::steps::{OrderError, Plan};
+use super::plan::steps::{OrderError, Plan, Step};
 use super::plan::tallies::Tallies;
 use super::state::NAT;
 use super::train::evidence::Evidence;
@@ -20,6 +22,9 @@ use super::value::noise::Noise;
 use super::value::valuation::{Model, StepTerms};
 use super::value::weights::{Weights, rarest_sets};
 use crate::order;
+
+/// For each piece of its states, a row puts down about this many more that lead to none.
+const WASTED_IN_A_ROW: f64 = 0.6;
 
 /// Why a beam cannot be made.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,6 +75,7 @@ pub struct Beam {
     order: Option<Vec<usize>>,
     pub(super) plan: Plan,
     terms: Vec<StepTerms>,
+    ending: Option<Ending>,
     model: Model,
 }
 
@@ -96,11 +102,14 @@ impl Beam {
         if flaw != Flaw::Slip && has_mismatch(scope.fixed()) {
             return Err(BeamError::PinsClash);
         }
-        let symmetry = || settings.corner.map_or_else(|| best_symmetry(scope, flaw, settings.teeth), Symmetry);
-        let comb = || Ok(Bounds::of(scope).comb(flaw, symmetry(), settings.teeth));
+        let symmetry = settings.corner.map_or_else(|| best_symmetry(scope, flaw, settings.teeth), Symmetry);
+        let comb = || Ok(Bounds::of(scope).comb(flaw, symmetry, settings.teeth));
         let cells = order.as_ref().map_or_else(comb, |order| order::checked(scope.fixed().size(), order))?;
         let plan = Plan::new(goal, Arc::new(Tallies::new(goal)), scope.fixed(), &cells)?;
         let (terms, model) = (StepTerms::of(&plan), Model::new(&plan, &settings, &lessons));
+        let other_end =
+            || Ending::new(&plan, &terms, &Bounds::of(scope).comb_from_other_end(flaw, symmetry, settings.teeth));
+        let ending = (order.is_none() && flaw != Flaw::End).then(other_end).flatten();
         Ok(Beam {
             kernel: Kernel::fastest(),
             passes: Passes::Streamed,
@@ -111,6 +120,7 @@ impl Beam {
             order,
             plan,
             terms,
+            ending,
             model,
         })
     }
@@ -127,8 +137,17 @@ impl Beam {
 
     pub(super) fn pass<'a>(&'a self, noise: &'a Noise, width: usize) -> Pass<'a> {
         let Beam { plan, terms, settings, model, keep, .. } = self;
-        let may_slip = plan.flaw != Flaw::End;
-        Pass { plan, terms, settings, model, noise, width: width.max(1), may_slip, thorough: None, keep: *keep }
+        let (width, may_slip, keep) = (width.max(1), plan.flaw != Flaw::End, *keep);
+        Pass { plan, terms, settings, model, noise, width, may_slip, by_rows: true, fork: None, thorough: None, keep }
+    }
+
+    /// The second ending of a unit's main pass. A card makes none.
+    pub(super) fn ending(&self) -> Option<&Ending> {
+        self.ending.as_ref().filter(|_| self.is_on_processor())
+    }
+
+    fn is_on_processor(&self) -> bool {
+        matches!(self.passes, Passes::Streamed) || self.hook.is_some()
     }
 
     /// The value in nats of a partial board, as far as it follows the beam's order without a gap.
@@ -147,8 +166,11 @@ impl Beam {
 
     /// About the nodes that a unit makes for each state of its width.
     pub fn nodes_per_width(&self) -> u64 {
-        let shares = self.plan.steps.iter().map(|step| self.settings.width_share.at(step.depth as f64));
-        (shares.sum::<f64>().ceil() as u64).max(1)
+        let share = |step: &Step| self.settings.width_share.at(step.depth as f64);
+        let nodes = |steps: Range<usize>| self.plan.steps[steps].iter().map(share).sum::<f64>();
+        let rows = self.pass(&Noise::NONE, 1).rows().filter(|_| self.is_on_processor());
+        let (steps, wasted) = (self.plan.steps.len(), WASTED_IN_A_ROW * rows.map(nodes).sum::<f64>());
+        ((nodes(0..steps) + wasted).ceil() as u64).max(1)
     }
 
     /// What steers it, besides its lessons.

@@ -2,12 +2,13 @@
 //!
 //! A [`Beam`] is the method made ready for one puzzle, and a [`BeamEngine`] runs its units on one
 //! thread. Inside, `plan` turns the puzzle and an order into steps, `value` prices their moves, and a
-//! `pass` over those steps is made by `cpu` or by `gpu`. `train` learns from passes, and `improve`
-//! chooses the part of a board to regrow. A [`Hook`] opens the layers to experiment.
+//! `pass` over those steps is made by `cpu` or by `gpu`. It may have a second `ending`. `train` learns from passes,
+//! and `improve` chooses the part of a board to regrow. A [`Hook`] opens the layers to experiment.
 
 #[cfg(test)]
 mod clean_tests;
 mod cpu;
+mod ending;
 mod engine;
 mod gpu;
 mod hook;

@@ -1,6 +1,7 @@
 //! One pass of the beam over a plan: its stages, how wide each step is, and the prices of its moves.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use eii_constants::BeamSettings;
 use eii_format::{Board, Goal};
 
 use super::plan::lists::Lists;
-use super::plan::steps::Plan;
+use super::plan::steps::{Plan, Step};
 use super::state::{STAGE, State, Value};
 use super::value::lesson::epoch_of;
 use super::value::noise::Noise;
@@ -16,7 +17,7 @@ use super::value::outlook::{Availability, Link, Outlook};
 use super::value::prices::{PricedMoves, Prices};
 use super::value::revaluation::Revaluation;
 use super::value::slips;
-use super::value::valuation::{Model, StepTerms};
+use super::value::valuation::{Model, StepTerms, Valuation};
 use crate::piece_set::PieceSet;
 use crate::search::{Failure, Sink};
 
@@ -34,10 +35,10 @@ pub struct LastLayer {
 }
 
 impl LastLayer {
-    /// Gives the sink the counts and the best board, and returns the merit of that.
-    pub fn report(self, goal: &Goal, sink: &mut dyn Sink) -> u32 {
+    /// Gives the sink the best board, adds the counts to those of the unit, and returns the board's merit.
+    pub fn report(self, goal: &Goal, counts: &mut BTreeMap<u32, u64>, sink: &mut dyn Sink) -> u32 {
         let merit = goal.merit(&self.best);
-        sink.last_layer(&by_merit(merit, self.counts));
+        by_merit(merit, self.counts).into_iter().for_each(|(merit, count)| *counts.entry(merit).or_default() += count);
         sink.board(self.best);
         merit
     }
@@ -59,6 +60,11 @@ pub struct Pass<'a> {
     pub width: usize,
     /// A scan has no slips, unless it is made to be learned from.
     pub may_slip: bool,
+    /// Whether the processor lays whole rows where it can.
+    pub by_rows: bool,
+    /// The steps after which the processor keeps its layer, for a second [ending](super::ending). The two share
+    /// the width.
+    pub fork: Option<usize>,
     /// A thorough pass is after a board with at most so many slips. It tries every move that it has room for.
     pub thorough: Option<u16>,
     /// Besides its best board, it may report every one of at least this merit.
@@ -94,9 +100,17 @@ impl<'a> Pass<'a> {
         ahead.iter().take(most).filter(|step| epoch_of(step.depth) == epoch_of(ahead[0].depth)).count()
     }
 
-    /// How the parents of this step are valued anew, if an epoch starts with it.
-    pub fn revaluation(&self, step: usize) -> Option<Revaluation> {
-        let [old, new] = [step.saturating_sub(1), step].map(|step| epoch_of(self.plan.steps[step].depth));
+    /// The rows that may be laid whole, as far as they come before the first slip and the fork.
+    pub fn rows(&self) -> impl Iterator<Item = Range<usize>> + use<'a> {
+        let (Plan { steps, rows, .. }, is_used) = (self.plan, self.by_rows && self.thorough.is_none());
+        let end = if is_used { steps.partition_point(|step| step.depth < self.first_slip()) } else { 0 };
+        let end = self.fork.map_or(end, |fork| end.min(fork));
+        rows.iter().map(move |row| row.start..row.end.min(end)).filter(|row| row.len() > STAGE)
+    }
+
+    /// How the parents of a stage are valued anew, if it ends in a later epoch than they were made in.
+    pub fn revaluation(&self, stage: &Range<usize>) -> Option<Revaluation> {
+        let [old, new] = [stage.start.saturating_sub(1), stage.end - 1].map(|at| epoch_of(self.plan.steps[at].depth));
         let (valuations, dearer_slip) = (&self.model.valuations, self.slip(new) - self.slip(old));
         (old != new).then(|| Revaluation::new(&self.plan.tallies, &valuations[old], &valuations[new], dearer_slip))
     }
@@ -104,8 +118,9 @@ impl<'a> Pass<'a> {
     pub fn limits(&self, depth: usize) -> Limits {
         let settings = self.settings;
         let share = if self.thorough.is_some() { 1.0 } else { settings.width_share.at(depth as f64) };
+        let endings = if self.fork.is_some_and(|fork| depth >= self.plan.steps[fork].depth) { 2.0 } else { 1.0 };
         Limits {
-            width: ((self.width as f64 * share) as usize).max(1),
+            width: ((self.width as f64 * share / endings) as usize).max(1),
             most_slips: match (depth >= self.first_slip(), depth >= settings.first_double_slip) {
                 (false, _) => 0,
                 (true, false) => 1,
@@ -123,16 +138,10 @@ impl<'a> Pass<'a> {
         let (steps, tallies, depth) = (&self.plan.steps, &*self.plan.tallies, self.plan.steps[first].depth);
         let (valuation, slip) = (&self.model.valuations[epoch_of(depth)], self.slip(epoch_of(depth)));
         let availability = Availability::new(parents, tallies, &valuation.weights);
-        let (mut kinds, mut listed, mut outlooks) = (Vec::new(), Vec::new(), Vec::new());
-        let price = |at: usize| {
+        let (mut listed, mut outlooks) = (Vec::new(), Vec::new());
+        let price = |(at, moves): (usize, Rc<PricedMoves>)| {
             let (step, terms) = (&steps[at], &self.terms[at]);
             let lists = cached(&mut listed, Arc::as_ptr(&step.moves), || Lists::new(&step.moves, tallies, alive));
-            let mut moves = cached(&mut kinds, Arc::as_ptr(&step.moves), || {
-                PricedMoves::new(&step.moves, tallies, valuation, slip, self.noise)
-            });
-            if let Some(penalties) = self.noise.penalties(step.depth) {
-                Rc::make_mut(&mut moves).matching.iter_mut().zip(penalties).for_each(|(it, cost)| it.bonus -= cost);
-            }
             // A second cell makes the table larger than a very narrow beam.
             let reach = if self.limits(depth).width < tallies.label_count().pow(2) { 1 } else { 2 };
             let links = Vec::from_iter(Link::chain(&steps[at..]).take(reach));
@@ -152,12 +161,33 @@ impl<'a> Pass<'a> {
                 outlook: Outlook::new(&links, table),
             }
         };
-        (first..first + length).map(price).collect()
+        (first..).zip(self.priced_moves(first..first + length)).map(price).collect()
+    }
+
+    /// The valuation of the states that a stage makes.
+    pub fn valuation(&self, stage: &Range<usize>) -> &'a Valuation {
+        self.model.at(self.plan, stage.end - 1)
+    }
+
+    /// The moves of each step of a stage, with their noise.
+    pub fn priced_moves(&self, stage: Range<usize>) -> Vec<Rc<PricedMoves>> {
+        let (valuation, slip) = (self.valuation(&stage), self.slip(epoch_of(self.plan.steps[stage.end - 1].depth)));
+        let mut kinds = Vec::new();
+        let price = |step: &Step| {
+            let mut moves = cached(&mut kinds, Arc::as_ptr(&step.moves), || {
+                PricedMoves::new(&step.moves, &self.plan.tallies, valuation, slip, self.noise)
+            });
+            if let Some(penalties) = self.noise.penalties(step.depth) {
+                Rc::make_mut(&mut moves).matching.iter_mut().zip(penalties).for_each(|(it, cost)| it.bonus -= cost);
+            }
+            moves
+        };
+        self.plan.steps[stage].iter().map(price).collect()
     }
 }
 
 /// Cells of one kind share their tables, which saves both work and cache.
-fn cached<K: PartialEq, T>(made: &mut Vec<(K, Rc<T>)>, key: K, make: impl FnOnce() -> T) -> Rc<T> {
+pub fn cached<K: PartialEq, T>(made: &mut Vec<(K, Rc<T>)>, key: K, make: impl FnOnce() -> T) -> Rc<T> {
     let at = made.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
         made.push((key, Rc::new(make())));
         made.len() - 1

@@ -5,7 +5,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::row::{LANES, Lane, Row, SET_LANES, Simd};
+use super::row::{Features, LANES, Lane, Row, SET_LANES, Simd};
+use super::scores::{Picks, ScoreOps, Scores};
 use crate::piece_set::PieceSet;
 
 /// Proof that the processor has AVX2, BMI2 and POPCNT.
@@ -24,13 +25,15 @@ fn enabled<R>(code: impl FnOnce() -> R) -> R {
     code()
 }
 
-impl Simd for Avx2 {
+impl Features for Avx2 {
     #[inline(always)]
     fn run<R>(self, code: impl FnOnce() -> R) -> R {
         // SAFETY: an `Avx2` exists only where the features were detected.
         unsafe { enabled(code) }
     }
+}
 
+impl Simd for Avx2 {
     #[inline(always)]
     fn matches<L: Lane>(self, row: &Row<L>, pieces: &PieceSet) -> u8 {
         // SAFETY: as above.
@@ -70,5 +73,63 @@ impl Simd for Avx2 {
             matching |= u64::from(mask as u32) << (32 * half);
         }
         matching
+    }
+}
+
+/// An operation on both halves of some vectors of scores.
+macro_rules! by_halves {
+    ($($name:ident),+ => $operation:expr) => {{
+        $(let $name: [__m256i; 2] = cast($name);)+
+        // SAFETY: an `Avx2` exists only where the features were detected.
+        unsafe { cast([{ $(let $name = $name[0];)+ $operation }, { $(let $name = $name[1];)+ $operation }]) }
+    }};
+}
+
+impl ScoreOps for Avx2 {
+    #[inline(always)]
+    fn pick<const QUARTERS: usize>(self, table: Scores, picks: Picks) -> Scores {
+        // Bits 4 and 5 of a byte's number name its quarter.
+        let [a, b, c, d]: [__m128i; 4] = cast(table);
+        let [a, b, c, d]: [__m256i; 4] = cast([a, a, b, b, c, c, d, d]);
+        by_halves!(picks => {
+            let (odd, late) = (_mm256_slli_epi16::<3>(picks), _mm256_slli_epi16::<2>(picks));
+            let low = _mm256_blendv_epi8(_mm256_shuffle_epi8(a, picks), _mm256_shuffle_epi8(b, picks), odd);
+            let third = _mm256_shuffle_epi8(c, picks);
+            match QUARTERS {
+                ..=2 => low,
+                3 => _mm256_blendv_epi8(low, third, late),
+                _ => _mm256_blendv_epi8(low, _mm256_blendv_epi8(third, _mm256_shuffle_epi8(d, picks), odd), late),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn pick_near(self, table: Scores, picks: Picks) -> Scores {
+        by_halves!(table, picks => _mm256_shuffle_epi8(table, picks))
+    }
+
+    #[inline(always)]
+    fn add(self, a: Scores, b: Scores) -> Scores {
+        by_halves!(a, b => _mm256_adds_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn max(self, a: Scores, b: Scores) -> Scores {
+        by_halves!(a, b => _mm256_max_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn if_shared(self, words: Scores, bits: Scores, scores: Scores) -> Scores {
+        by_halves!(words, bits, scores => {
+            let apart = _mm256_cmpeq_epi16(_mm256_and_si256(words, bits), _mm256_setzero_si256());
+            _mm256_blendv_epi8(scores, _mm256_set1_epi16(i16::MIN), apart)
+        })
+    }
+
+    #[inline(always)]
+    fn above(self, scores: Scores, floor: i16) -> u32 {
+        let [low, high]: [__m256i; 2] = by_halves!(scores => _mm256_cmpgt_epi16(scores, _mm256_set1_epi16(floor)));
+        // SAFETY: as above.
+        unsafe { _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high))) as u32 }
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::cast;
 
-use super::row::{LANES, Lane, Row, SET_LANES, Simd};
+use super::row::{Features, LANES, Lane, Row, SET_LANES, Simd};
 use crate::piece_set::PieceSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,12 +17,14 @@ fn matches<L: Lane>(lane: L, pieces: &PieceSet) -> u32 {
     (if L::HAS_WILDCARD { at_top | lane } else { at_top }) >> 31
 }
 
-impl Simd for Portable {
+impl Features for Portable {
     #[inline(never)]
     fn run<R>(self, code: impl FnOnce() -> R) -> R {
         code()
     }
+}
 
+impl Simd for Portable {
     #[inline(always)]
     fn matches<L: Lane>(self, row: &Row<L>, pieces: &PieceSet) -> u8 {
         (0..LANES).map(|at| (matches(row.0[at], pieces) << at) as u8).sum()

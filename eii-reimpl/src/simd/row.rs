@@ -22,10 +22,12 @@ pub trait Lane: bytemuck::Pod {
 #[repr(C, align(32))]
 pub struct Row<L>(pub [L; LANES]);
 
-pub trait Simd: Copy {
+pub trait Features: Copy {
     /// Runs code with this instruction set enabled, provided that the code is inlined.
     fn run<R>(self, code: impl FnOnce() -> R) -> R;
+}
 
+pub trait Simd: Features {
     /// One bit for each lane whose piece is in the set.
     fn matches<L: Lane>(self, row: &Row<L>, pieces: &PieceSet) -> u8;
 

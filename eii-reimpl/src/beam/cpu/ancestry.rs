@@ -5,11 +5,11 @@ use crate::piece_set::members;
 
 /// A state at the end of a past stage.
 #[derive(Clone, Copy)]
-struct Link {
+pub struct Link {
     /// Its place in that stage's layer.
-    index: u32,
-    ancestor: u32,
-    path: [MoveId; STAGE],
+    pub index: u32,
+    pub ancestor: u32,
+    pub path: [MoveId; STAGE],
 }
 
 impl Link {
@@ -63,6 +63,11 @@ impl Ancestry {
                 break;
             }
         }
+    }
+
+    /// Notes the first halves of the rows that the newest states end with, as a layer of their own.
+    pub fn push_halves(&mut self, halves: Vec<Link>) {
+        self.layers.push((STAGE, halves));
     }
 
     /// The steps that led to the newest of the past layers.

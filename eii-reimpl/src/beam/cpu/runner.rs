@@ -1,14 +1,17 @@
 //! One pass of the beam on the processor, stage by stage.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use eii_format::{Board, Flaw};
 
 use super::ancestry::{Ancestry, Marks};
+use super::intake::{Intake, Parents, capacity};
 use super::kernel::{BATCH, Kernel, NO_FUTILITY};
 use super::pilot::{Pilot, sample_size};
+use super::rows::{self, Row};
 use super::snapshot::Snapshot;
-use super::stream::{Buffers, Level, Stream, capacity};
+use super::stream::{Buffers, Level, Stream};
+use crate::beam::ending::Ending;
 use crate::beam::hook::Hook;
 use crate::beam::layer::Layer;
 use crate::beam::pass::{LastLayer, Pass, Runner};
@@ -23,8 +26,11 @@ pub const BEST_WIDTH: usize = 4_000_000;
 /// States are numbered in 32 bits.
 pub const MOST_WIDTH: usize = 1 << 30;
 
-/// Two layers with room to spare, and the ancestry.
-const BYTES_PER_WIDTH: u64 = 3 * size_of::<State>() as u64 + 40;
+/// With fewer parents, a row does not repay its tables.
+const LEAST_ROOTS: usize = 256;
+
+/// Three layers with room to spare, and the ancestry.
+const BYTES_PER_WIDTH: u64 = 9 * size_of::<State>() as u64 / 2 + 64;
 const BYTES_PER_THREAD: u64 = 12 << 20;
 
 /// A hook's bonus counts down to this many nats under the best one, which is past the range of any value.
@@ -47,12 +53,21 @@ pub struct Processor {
     next: Layer,
     pilot: Pilot,
     buffers: Buffers,
+    row_buffers: Box<rows::Buffers>,
     marks: Marks,
+    so_far: Progress,
+    /// The layer at the pass's fork, and how that came about.
+    at_fork: (Layer, Progress),
+}
+
+/// How a layer came about.
+#[derive(Clone, Default)]
+struct Progress {
     ancestry: Ancestry,
-    /// The steps made, and how many of them the stage that made `layer` took.
+    /// The steps made, and how many of them the layer's states remember.
     done: usize,
     last_stage: usize,
-    /// The best value in `layer`, and the pieces that any of its states has left.
+    /// The best value in the layer, and the pieces that any of its states has left.
     best: Value,
     alive: PieceSet,
     /// The states that each step has kept.
@@ -62,6 +77,15 @@ pub struct Processor {
     has_died: bool,
     /// The depths of the layers that a hook was shown.
     shown: Vec<usize>,
+}
+
+/// How a stage is made.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Row,
+    Stream,
+    /// A stream in which every parent looks for slips, however futile that seems.
+    Careful,
 }
 
 /// How a thorough pass ended.
@@ -74,51 +98,47 @@ pub struct Sweep {
 
 impl Processor {
     pub fn new(kernel: Kernel) -> Processor {
-        let (layer, next, marks, ancestry, alive, kept, has_cut, has_died) = Default::default();
-        let (pilot, buffers) = (Pilot::new(), Buffers::new());
-        Processor {
-            kernel,
-            layer,
-            next,
-            pilot,
-            buffers,
-            marks,
-            ancestry,
-            done: 0,
-            last_stage: 0,
-            best: 0,
-            alive,
-            kept,
-            has_cut,
-            has_died,
-            shown: Vec::new(),
-        }
+        let (layer, next, marks, so_far, at_fork) = Default::default();
+        let (pilot, buffers, row_buffers) = (Pilot::new(), Buffers::new(), bytemuck::zeroed_box());
+        Processor { kernel, layer, next, pilot, buffers, row_buffers, marks, so_far, at_fork }
     }
 
     pub fn start(&mut self, pass: Pass) -> Result<(), Failure> {
         Failure::unless_width_within(pass.width, MOST_WIDTH)?;
         self.layer.reset(capacity(pass.width))?;
         self.layer.extend(&[pass.plan.root]);
-        (self.ancestry, self.done, self.last_stage, self.best) = Default::default();
-        (self.kept, self.has_cut, self.has_died, self.shown) = Default::default();
-        self.alive = pass.plan.root.unused;
+        self.so_far = Progress { alive: pass.plan.root.unused, ..Progress::default() };
         Ok(())
     }
 
     /// Whether every step is made, or no state could go on.
     pub fn has_ended(&self, pass: Pass) -> bool {
-        self.has_died || self.done == pass.plan.steps.len()
+        self.so_far.has_died || self.so_far.done == pass.plan.steps.len()
     }
 
-    /// Makes the whole pass, unless the sink stops it.
+    /// Makes the rest of the pass, unless the sink stops it.
     fn run_to_end(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Failure> {
-        self.start(pass)?;
         while !self.has_ended(pass) {
             if self.next_stage(pass, sink)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Goes back to the fork of the pass that has just ended, and ends it in another way. `None` if the sink stopped it.
+    pub fn end_again(
+        &mut self,
+        pass: Pass,
+        ending: &Ending,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<LastLayer>, Failure> {
+        let pass = Pass { plan: &ending.plan, terms: &ending.terms, ..pass };
+        std::mem::swap(&mut self.layer, &mut self.at_fork.0);
+        self.so_far = std::mem::take(&mut self.at_fork.1);
+        let valuation = pass.valuation(&(0..ending.fork));
+        valuation.update(&ending.switch, &pass.plan.tallies, pass.first_slip(), self.layer.states_mut());
+        Ok(self.run_to_end(pass, sink)?.continue_value().map(|()| self.last_layer(pass, sink)))
     }
 
     /// Makes the pass, and shows the hook its layers. `None` if the sink or the hook stopped it.
@@ -135,13 +155,20 @@ impl Processor {
             if self.next_stage(pass, sink)?.is_break() {
                 return Ok(None);
             }
-            let depth = pass.plan.fixed_pieces() + self.done;
+            let depth = pass.plan.fixed_pieces() + self.so_far.done;
             if hook.is_due(first_ahead..=depth) {
-                let earlier = self.shown.clone();
-                let layer = Snapshot::new(pass.plan, *unit, earlier, self.states(), &self.ancestry, self.last_stage);
+                let earlier = self.so_far.shown.clone();
+                let layer = Snapshot::new(
+                    pass.plan,
+                    *unit,
+                    earlier,
+                    self.states(),
+                    &self.so_far.ancestry,
+                    self.so_far.last_stage,
+                );
                 let ControlFlow::Continue(bonuses) = (hook.function)(layer) else { return Ok(None) };
                 bonuses.map_or(Ok(()), |bonuses| self.add_to_values(&bonuses))?;
-                self.shown.push(depth);
+                self.so_far.shown.push(depth);
             }
             first_ahead = depth + 1;
         }
@@ -169,16 +196,17 @@ impl Processor {
 
     /// Makes a thorough pass. `None` if the sink stopped it.
     pub fn sweep(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<Sweep>, Failure> {
+        self.start(pass)?;
         Ok(self.run_to_end(pass, sink)?.continue_value().map(|()| {
-            let has_board = !self.has_died || pass.plan.flaw == Flaw::End;
-            Sweep { best: has_board.then(|| self.report_boards(pass, sink)), is_proof: !self.has_cut }
+            let has_board = !self.so_far.has_died || pass.plan.flaw == Flaw::End;
+            Sweep { best: has_board.then(|| self.report_boards(pass, sink)), is_proof: !self.so_far.has_cut }
         }))
     }
 
     /// How a pass that has ended did.
     pub fn last_layer(&self, pass: Pass, sink: &mut dyn Sink) -> LastLayer {
         let counts = match pass.plan.flaw {
-            Flaw::End => self.kept.iter().rev().copied().chain([1]).collect(),
+            Flaw::End => self.so_far.kept.iter().rev().copied().chain([1]).collect(),
             _ => count_by_slips(self.states()),
         };
         LastLayer { best: self.report_boards(pass, sink), counts }
@@ -202,31 +230,37 @@ impl Processor {
     }
 
     fn report_ancestors(&self, pass: Pass, state: &State, place: u32, sink: &mut dyn Sink) {
-        if !self.shown.is_empty() {
-            let places = self.ancestry.places(state).chain([(self.done, place)]);
+        if !self.so_far.shown.is_empty() {
+            let places = self.so_far.ancestry.places(state).chain([(self.so_far.done, place)]);
             let fixed = pass.plan.fixed_pieces();
             let by_depth = places.map(|(done, place)| (fixed + done, place));
-            sink.ancestors(&by_depth.filter(|(depth, _)| self.shown.contains(depth)).collect());
+            sink.ancestors(&by_depth.filter(|(depth, _)| self.so_far.shown.contains(depth)).collect());
         }
     }
 
-    /// Makes one stage. If no state gets through it, it makes one step, and if none can, the pass has ended.
+    /// Makes one stage, which is a whole row where that can be. If no state gets through it, it makes a shorter one and
+    /// then one step. If none can make that, the pass has ended.
     pub fn next_stage(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Failure> {
-        for (length, careful) in [(pass.stage_length(self.done), false), (1, true)] {
+        let first = self.so_far.done;
+        let row = pass.rows().find(|row| row.start == first).filter(|_| self.states().len() >= LEAST_ROOTS);
+        let stops = pass.rows().map(|row| row.start).chain(pass.fork).filter(|&stop| stop > first);
+        let end = stops.fold(first + pass.stage_length(first), usize::min);
+        let streams = [(first..end, Way::Stream), (first..first + 1, Way::Careful)];
+        for (stage, way) in row.map(|row| (row, Way::Row)).into_iter().chain(streams) {
             self.next.reset(capacity(pass.width))?;
-            match self.stage(pass, length, careful, sink) {
+            match self.stage(pass, stage, way, sink) {
                 ControlFlow::Break(()) => return Ok(ControlFlow::Break(())),
                 ControlFlow::Continue(true) => return Ok(ControlFlow::Continue(())),
                 ControlFlow::Continue(false) => {}
             }
         }
-        self.has_died = true;
+        self.so_far.has_died = true;
         Ok(ControlFlow::Continue(()))
     }
 
     /// The steps made.
     pub fn done(&self) -> usize {
-        self.done
+        self.so_far.done
     }
 
     pub fn states(&self) -> &[State] {
@@ -235,77 +269,72 @@ impl Processor {
 
     /// Every move that led to one of those states.
     pub fn path_to(&self, state: &State) -> Vec<MoveId> {
-        self.ancestry.path_to(state, self.last_stage)
+        self.so_far.ancestry.path_to(state, self.so_far.last_stage)
     }
 
-    /// Takes the beam `length` steps on, if any state gets that far. If `careful`, every parent
-    /// looks for slips, however futile that seems.
-    fn stage(&mut self, pass: Pass, length: usize, careful: bool, sink: &mut dyn Sink) -> ControlFlow<(), bool> {
-        let steps = &pass.plan.steps[self.done..][..length];
-        let (revaluation, parents) = (pass.revaluation(self.done), self.layer.states());
-        let gain = |state: &State| revaluation.as_ref().map_or(0, |revaluation| revaluation.gain(state));
-        let origin = self.best + gain(&parents[0]);
-        let repriced = |index: usize| {
-            let state = &parents[index];
-            let value = (Value::from(state.value) + gain(state) - origin).clamp(LOWEST / 4, -LOWEST / 4) as i16;
-            State { value, ancestor: index as u32, ..*state }
-        };
-
-        let prices = pass.prices(self.done, length, parents, &self.alive);
-        let sample = sample_size(pass.limits(steps[0].depth).width);
-        self.pilot.start(evenly(parents.len(), sample).map(repriced), parents.len());
-        let levels = steps.iter().zip(&prices).map(|(step, prices)| {
-            let limits = pass.limits(step.depth);
-            let mut threshold = self.pilot.step(self.kernel, prices, &limits);
-            if careful {
-                threshold.margin = NO_FUTILITY;
+    /// Takes the beam through these steps, if any state gets that far.
+    fn stage(&mut self, pass: Pass, stage: Range<usize>, way: Way, sink: &mut dyn Sink) -> ControlFlow<(), bool> {
+        let (parents, kernel) = (&Parents::new(pass, &stage, self.layer.states(), self.so_far.best), self.kernel);
+        let count = parents.states.len();
+        self.marks.clear(count);
+        let mut intake = Intake::new(pass, &stage, (&mut self.next, &mut self.marks), sink);
+        if way == Way::Row {
+            let Some(row) = Row::new(pass, stage.clone(), parents, &self.so_far.alive) else {
+                return ControlFlow::Continue(false);
+            };
+            row.lay(kernel, &mut self.row_buffers, &mut intake)?;
+            self.so_far.has_cut = true;
+        } else {
+            let prices = pass.prices(stage.start, stage.len(), parents.states, &self.so_far.alive);
+            let sample = sample_size(pass.limits(prices[0].step.depth).width);
+            self.pilot.start(evenly(count, sample).map(|place| parents.get(place)), count);
+            let levels = prices.iter().map(|prices| {
+                let limits = pass.limits(prices.step.depth);
+                let mut threshold = self.pilot.step(kernel, prices, &limits);
+                if way == Way::Careful {
+                    threshold.margin = NO_FUTILITY;
+                }
+                Level { prices, threshold, width: limits.width, raises: 0, overflowed: false }
+            });
+            let levels = levels.collect();
+            let mut stream = Stream { kernel, levels, buffers: &mut self.buffers, intake: &mut intake };
+            let feed = |batch: usize| stream.feed((batch..count.min(batch + BATCH)).map(|place| parents.get(place)));
+            if (0..count).step_by(BATCH).try_for_each(feed).is_break() || stream.finish().is_break() {
+                self.buffers = Buffers::new();
+                return ControlFlow::Break(());
             }
-            Level { prices, threshold, width: limits.width, kept: 0, raises: 0, overflowed: false }
-        });
-        let (levels, kernel) = (levels.collect(), self.kernel);
-        self.marks.clear(parents.len());
-        let (cells, first_depth) = (pass.plan.cells(), pass.plan.fixed_pieces() + self.done);
-        let (mut reported, mut fresh) = ([0; STAGE], vec![0; cells]);
-        let mut report = |levels: &[Level]| {
-            for ((level, reported), fresh) in levels.iter().zip(&mut reported).zip(&mut fresh[first_depth..]) {
-                *fresh = (level.kept - std::mem::replace(reported, level.kept)) as u64;
-            }
-            sink.progress(&fresh)
-        };
-        let mut stream = Stream {
-            kernel,
-            levels,
-            buffers: &mut self.buffers,
-            out: &mut self.next,
-            marks: &mut self.marks,
-            best: Value::MIN,
-            alive: PieceSet::default(),
-            report: &mut report,
-            unreported: 0,
-        };
-        let feed = |batch: usize| stream.feed((batch..parents.len().min(batch + BATCH)).map(repriced));
-        if (0..parents.len()).step_by(BATCH).try_for_each(feed).is_break() || stream.finish().is_break() {
-            self.buffers = Buffers::new();
-            return ControlFlow::Break(());
+            let slips_at_need = pass.limits(0).most_slips_at_need;
+            let cuts =
+                |it: &Level| it.overflowed || it.threshold.cut > LOWEST || it.threshold.most_slips < slips_at_need;
+            self.so_far.has_cut |= stream.levels.iter().any(cuts);
         }
-        let Stream { best, alive, levels, .. } = stream;
-        let slips_at_need = pass.limits(0).most_slips_at_need;
-        let cuts = |it: &Level| it.overflowed || it.threshold.cut > LOWEST || it.threshold.most_slips < slips_at_need;
-        self.has_cut |= levels.iter().any(cuts);
-        let kept = Vec::from_iter(levels.iter().map(|level| level.kept as u64));
+        intake.report()?;
+        let Intake { best, alive, made, halves, .. } = intake;
         if self.next.states().is_empty() {
             return ControlFlow::Continue(false);
         }
-        self.kept.extend(kept);
-        self.ancestry.push(parents, self.last_stage, &mut self.marks);
+        let (so_far, is_fork) = (&mut self.so_far, pass.fork == Some(stage.start));
+        if is_fork {
+            self.at_fork.1 = so_far.clone();
+        }
+        so_far.kept.extend(made);
+        so_far.ancestry.push(parents.states, so_far.last_stage, &mut self.marks);
+        (so_far.done, so_far.last_stage, so_far.best, so_far.alive) = (stage.end, stage.len(), best, alive);
+        if way == Way::Row {
+            so_far.ancestry.push_halves(halves);
+            so_far.last_stage -= STAGE;
+        }
         std::mem::swap(&mut self.layer, &mut self.next);
-        (self.done, self.last_stage, self.best, self.alive) = (self.done + length, length, best, alive);
+        if is_fork {
+            std::mem::swap(&mut self.next, &mut self.at_fork.0);
+        }
         ControlFlow::Continue(true)
     }
 }
 
 impl Runner for Processor {
     fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<LastLayer>, Failure> {
+        self.start(pass)?;
         Ok(self.run_to_end(pass, sink)?.continue_value().map(|()| self.last_layer(pass, sink)))
     }
 }

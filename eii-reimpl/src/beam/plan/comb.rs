@@ -29,7 +29,7 @@ impl Bounds {
     /// The order of a pass. `teeth` is for a side of 16, and shrinks with a shorter one. With holes the comb ends
     /// in nested Ls, which leave fewer sides open while the last holes are placed.
     pub fn comb(&self, flaw: Flaw, symmetry: Symmetry, teeth: usize) -> Vec<usize> {
-        let teeth = (teeth * self.size.width().min(self.size.height()) + 8) / 16;
+        let teeth = self.scaled(teeth);
         let cells = match flaw {
             Flaw::Slip => order::comb(self.size, symmetry, teeth),
             Flaw::Hole => order::comb_with_nested_end(self.size, symmetry, teeth),
@@ -40,6 +40,23 @@ impl Bounds {
             self.first + self.board.cell(row, column)
         };
         cells.into_iter().map(on_board).collect()
+    }
+
+    /// The same comb, with its teeth filled from the other end.
+    pub fn comb_from_other_end(&self, flaw: Flaw, symmetry: Symmetry, teeth: usize) -> Vec<usize> {
+        let (rows, columns) = symmetry.shape(self.size);
+        let (mut order, scanned) =
+            (self.comb(flaw, symmetry, teeth), rows.saturating_sub(self.scaled(teeth)) * columns);
+        let scan = self.comb(Flaw::End, symmetry, 0);
+        for cell in &mut order[scanned..] {
+            let place = scan.iter().position(|it| it == cell).expect("a scan has every cell");
+            *cell = scan[place - place % columns + (columns - 1 - place % columns)];
+        }
+        order
+    }
+
+    fn scaled(&self, teeth: usize) -> usize {
+        (teeth * self.size.width().min(self.size.height()) + 8) / 16
     }
 }
 

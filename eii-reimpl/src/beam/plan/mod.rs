@@ -6,5 +6,6 @@ pub mod comb;
 pub mod lists;
 pub mod moves;
 pub mod position;
+pub mod rows;
 pub mod steps;
 pub mod tallies;

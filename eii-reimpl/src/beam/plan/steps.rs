@@ -1,6 +1,7 @@
 //! The steps of a pass: which cell each fills, and where a state keeps the colours that it must match.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
@@ -8,6 +9,7 @@ use eii_format::{Board, Flaw, Goal, MAX_PIECES, Puzzle, Quad, Scope, Side, has_m
 
 use super::moves::{Beyond, Moves, Sides};
 use super::position::Position;
+use super::rows::rows_of;
 use super::tallies::{Label, Tallies};
 use crate::beam::state::{FRONT, MoveId, State};
 use crate::piece_set::PieceSet;
@@ -55,6 +57,8 @@ pub struct Step {
 pub struct Plan {
     pub tallies: Arc<Tallies>,
     pub steps: Vec<Step>,
+    /// The steps of each [row](super::rows).
+    pub rows: Vec<Range<usize>>,
     pub root: State,
     pub goal: Goal,
     pub flaw: Flaw,
@@ -120,7 +124,8 @@ impl Plan {
         }
         let root = State { unused, tally, ..State::zeroed() };
         let flaw = goal.objective().flaw().unwrap_or(Flaw::Slip);
-        Ok(Plan { tallies, steps, root, goal: goal.clone(), flaw, front, fixed: fixed.clone() })
+        let rows = rows_of(&steps, &tallies);
+        Ok(Plan { tallies, steps, rows, root, goal: goal.clone(), flaw, front, fixed: fixed.clone() })
     }
 
     pub fn puzzle(&self) -> &Puzzle {

@@ -40,7 +40,7 @@ pub fn observe(
     sink: &mut dyn Sink,
 ) -> Result<Vec<Observation>, Failure> {
     // A narrow scan dies long before a good one would, and would teach short sight. So it slips its way that far.
-    let (pass, plan, mut layers) = (Pass { may_slip: true, ..pass }, pass.plan, Vec::new());
+    let (pass, plan, mut layers) = (Pass { may_slip: true, by_rows: false, ..pass }, pass.plan, Vec::new());
     processor.start(pass)?;
     while !processor.has_ended(pass) && processor.done() < plan.likely_steps() {
         if processor.next_stage(pass, sink)?.is_break() {

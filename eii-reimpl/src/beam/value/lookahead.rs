@@ -34,6 +34,7 @@ const SUPPLY_PAID: f64 = 1.2;
 const WILD_SUPPLY: f64 = 4.0;
 
 /// One look at a cell ahead.
+#[derive(Clone)]
 pub struct Probe {
     /// The step that will fill the cell, and the depth of that step.
     target: usize,

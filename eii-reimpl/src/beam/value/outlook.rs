@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::weights::Weights;
 use crate::beam::plan::moves::{Beyond, Moves};
+use crate::beam::plan::rows::hand_over;
 use crate::beam::plan::steps::{Source, Step};
 use crate::beam::plan::tallies::{Label, Tallies};
 use crate::beam::sample::evenly;
@@ -56,10 +57,7 @@ impl Link<'_> {
     pub fn chain(steps: &[Step]) -> impl Iterator<Item = Link<'_>> {
         steps.windows(2).take(NO_MOVE.len()).enumerate().map_while(|(nth, pair)| {
             let [step, next] = pair else { return None };
-            let hands_on = |&(side, key): &(usize, usize)| {
-                step.open_slots[side] != 0 && step.open_slots[side] == next.sources[key].slot
-            };
-            let (side, key) = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().find(hands_on)?;
+            let (side, key) = hand_over(step, next)?;
             let other = next.sources[1 - key];
             let is_shown = other.slot == 0 || steps[..=nth].iter().all(|it| !it.open_slots.contains(&other.slot));
             is_shown.then_some(Link { side, key, other, moves: &next.moves })

@@ -33,6 +33,7 @@ impl Revaluation {
         Revaluation { pieces, open, colours: (0..tallies.counts.len()).map(of_tally).collect(), dearer_slip }
     }
 
+    #[inline]
     pub fn gain(&self, state: &State) -> Value {
         let bytes = state.unused.0.map(u64::to_le_bytes);
         let mut sum = -self.dearer_slip * Value::from(state.slips());

@@ -31,6 +31,18 @@ impl StepTerms {
     pub fn of(plan: &Plan) -> Vec<StepTerms> {
         lookahead::probes(plan, &mut plan.front.clone()).into_iter().map(|probes| StepTerms { probes }).collect()
     }
+
+    /// What takes the states that some steps of one plan have made over to another plan, which starts alike.
+    pub fn between(old: &[StepTerms], new: &[StepTerms]) -> StepTerms {
+        let [old, new] = [old, new].map(|made| lookahead::pending(made.iter().map(|terms| &terms.probes)));
+        let (ending, starting) = (old.map(|(_, probe)| probe.slot).collect(), new.map(|it| it.1.clone()).collect());
+        StepTerms { probes: Probes { ending, starting } }
+    }
+
+    /// Whether [`Valuation::update`] has nothing to do.
+    pub fn is_empty(&self) -> bool {
+        self.probes.ending.is_empty() && self.probes.starting.is_empty()
+    }
 }
 
 impl Valuation {
@@ -67,7 +79,7 @@ impl Model {
     }
 
     /// The valuation of the states that this step makes.
-    fn at(&self, plan: &Plan, step: usize) -> &Valuation {
+    pub fn at(&self, plan: &Plan, step: usize) -> &Valuation {
         &self.valuations[plan.steps.get(step).map_or(0, |step| epoch_of(step.depth))]
     }
 

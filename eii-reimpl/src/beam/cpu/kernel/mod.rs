@@ -27,7 +27,7 @@ use crate::simd::{InstructionSet, Portable};
 
 /// The beam's inner loops, compiled for an instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(InstructionSet);
+pub struct Kernel(pub(super) InstructionSet);
 
 impl Kernel {
     /// Plain integer code, which runs on every processor.
