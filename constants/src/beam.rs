@@ -121,7 +121,7 @@ impl BeamSettings {
 
     fn for_a_scan() -> BeamSettings {
         BeamSettings {
-            width_share: Curve(vec![(16, 0.15), (56, 0.3), (150, 0.5), (175, 1.0)]),
+            width_share: Curve(vec![(16, 0.04), (96, 0.1), (112, 0.17), (143, 0.2), (159, 0.4), (175, 1.0)]),
             ..BeamSettings::default()
         }
     }

@@ -17,6 +17,8 @@ mod layer;
 mod method;
 mod pass;
 mod plan;
+#[cfg(test)]
+mod row_tests;
 mod sample;
 mod state;
 #[cfg(test)]

@@ -132,7 +132,7 @@ pub fn clean_beam(puzzle: &Puzzle, settings: BeamSettings) -> Beam {
     shipped_beam(&Goal::new(Objective::Clean, puzzle), settings)
 }
 
-fn shipped_beam(goal: &Goal, settings: BeamSettings) -> Beam {
+pub fn shipped_beam(goal: &Goal, settings: BeamSettings) -> Beam {
     let lessons = eii_constants::shipped_for_beam(goal).constants.beam_lessons.unwrap_or_default().lesson;
     Beam::for_goal(goal, settings, lessons, None).unwrap()
 }
@@ -365,6 +365,6 @@ fn the_most_absurd_lessons_still_give_a_full_board() {
             lesson_of(&vector, depth, 256)
         };
         let beam = Beam::new(&puzzle, BeamSettings::default(), EPOCHS.map(&mut lesson).to_vec(), None).unwrap();
-        assert!(best_score(&puzzle, &run(&beam, 50)) > 0);
+        assert!([50, 1500].into_iter().all(|width| best_score(&puzzle, &run(&beam, width)) > 0));
     }
 }

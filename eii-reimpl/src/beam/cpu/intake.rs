@@ -20,16 +20,19 @@ pub fn capacity(width: usize) -> usize {
     width.saturating_add(width / 2).saturating_add(2 * BATCH)
 }
 
+/// The layer that a stage starts from.
 pub struct Parents<'a> {
     pub states: &'a [State],
+    /// The pieces that any of them has left.
+    pub alive: PieceSet,
     revaluation: Option<Revaluation>,
     origin: Value,
 }
 
 impl<'a> Parents<'a> {
     /// `best` is the best of their values.
-    pub fn new(pass: Pass, stage: &Range<usize>, states: &'a [State], best: Value) -> Parents<'a> {
-        let parents = Parents { states, revaluation: pass.revaluation(stage), origin: 0 };
+    pub fn new(pass: Pass, stage: &Range<usize>, states: &'a [State], (best, alive): (Value, PieceSet)) -> Parents<'a> {
+        let parents = Parents { states, alive, revaluation: pass.revaluation(stage), origin: 0 };
         Parents { origin: best + parents.gain(&states[0]), ..parents }
     }
 
@@ -52,6 +55,7 @@ impl<'a> Parents<'a> {
     }
 }
 
+/// The layer that a stage fills, and its account of the work.
 pub struct Intake<'a> {
     layer: &'a mut Layer,
     /// The states that the layer is meant to hold.

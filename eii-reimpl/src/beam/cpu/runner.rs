@@ -6,17 +6,15 @@ use eii_format::{Board, Flaw};
 
 use super::ancestry::{Ancestry, Marks};
 use super::intake::{Intake, Parents, capacity};
-use super::kernel::{BATCH, Kernel, NO_FUTILITY};
-use super::pilot::{Pilot, sample_size};
+use super::kernel::Kernel;
 use super::rows::{self, Row};
 use super::snapshot::Snapshot;
-use super::stream::{Buffers, Level, Stream};
+use super::stream;
 use crate::beam::ending::Ending;
 use crate::beam::hook::Hook;
 use crate::beam::layer::Layer;
 use crate::beam::pass::{LastLayer, Pass, Runner};
-use crate::beam::sample::evenly;
-use crate::beam::state::{LOWEST, MoveId, STAGE, State, Value, count_by_slips, fixed};
+use crate::beam::state::{MoveId, STAGE, State, Value, count_by_slips, fixed};
 use crate::piece_set::PieceSet;
 use crate::search::{Failure, Sink, Unit};
 
@@ -51,8 +49,7 @@ pub struct Processor {
     kernel: Kernel,
     layer: Layer,
     next: Layer,
-    pilot: Pilot,
-    buffers: Buffers,
+    buffers: stream::Buffers,
     row_buffers: Box<rows::Buffers>,
     marks: Marks,
     so_far: Progress,
@@ -70,9 +67,9 @@ struct Progress {
     /// The best value in the layer, and the pieces that any of its states has left.
     best: Value,
     alive: PieceSet,
-    /// The states that each step has kept.
+    /// The states that each step has kept. Within a row, those are only the ones that might end it.
     kept: Vec<u64>,
-    /// Whether any move has been passed over.
+    /// Whether a stream has passed over any move.
     has_cut: bool,
     has_died: bool,
     /// The depths of the layers that a hook was shown.
@@ -99,8 +96,8 @@ pub struct Sweep {
 impl Processor {
     pub fn new(kernel: Kernel) -> Processor {
         let (layer, next, marks, so_far, at_fork) = Default::default();
-        let (pilot, buffers, row_buffers) = (Pilot::new(), Buffers::new(), bytemuck::zeroed_box());
-        Processor { kernel, layer, next, pilot, buffers, row_buffers, marks, so_far, at_fork }
+        let (buffers, row_buffers) = (stream::Buffers::new(), bytemuck::zeroed_box());
+        Processor { kernel, layer, next, buffers, row_buffers, marks, so_far, at_fork }
     }
 
     pub fn start(&mut self, pass: Pass) -> Result<(), Failure> {
@@ -274,39 +271,14 @@ impl Processor {
 
     /// Takes the beam through these steps, if any state gets that far.
     fn stage(&mut self, pass: Pass, stage: Range<usize>, way: Way, sink: &mut dyn Sink) -> ControlFlow<(), bool> {
-        let (parents, kernel) = (&Parents::new(pass, &stage, self.layer.states(), self.so_far.best), self.kernel);
-        let count = parents.states.len();
-        self.marks.clear(count);
+        let parents = &Parents::new(pass, &stage, self.layer.states(), (self.so_far.best, self.so_far.alive));
+        self.marks.clear(parents.states.len());
         let mut intake = Intake::new(pass, &stage, (&mut self.next, &mut self.marks), sink);
-        if way == Way::Row {
-            let Some(row) = Row::new(pass, stage.clone(), parents, &self.so_far.alive) else {
-                return ControlFlow::Continue(false);
-            };
-            row.lay(kernel, &mut self.row_buffers, &mut intake)?;
-            self.so_far.has_cut = true;
-        } else {
-            let prices = pass.prices(stage.start, stage.len(), parents.states, &self.so_far.alive);
-            let sample = sample_size(pass.limits(prices[0].step.depth).width);
-            self.pilot.start(evenly(count, sample).map(|place| parents.get(place)), count);
-            let levels = prices.iter().map(|prices| {
-                let limits = pass.limits(prices.step.depth);
-                let mut threshold = self.pilot.step(kernel, prices, &limits);
-                if way == Way::Careful {
-                    threshold.margin = NO_FUTILITY;
-                }
-                Level { prices, threshold, width: limits.width, raises: 0, overflowed: false }
-            });
-            let levels = levels.collect();
-            let mut stream = Stream { kernel, levels, buffers: &mut self.buffers, intake: &mut intake };
-            let feed = |batch: usize| stream.feed((batch..count.min(batch + BATCH)).map(|place| parents.get(place)));
-            if (0..count).step_by(BATCH).try_for_each(feed).is_break() || stream.finish().is_break() {
-                self.buffers = Buffers::new();
-                return ControlFlow::Break(());
-            }
-            let slips_at_need = pass.limits(0).most_slips_at_need;
-            let cuts =
-                |it: &Level| it.overflowed || it.threshold.cut > LOWEST || it.threshold.most_slips < slips_at_need;
-            self.so_far.has_cut |= stream.levels.iter().any(cuts);
+        if way != Way::Row {
+            let steps = (pass, &stage, way == Way::Careful);
+            self.so_far.has_cut |= stream::run(steps, self.kernel, &mut self.buffers, parents, &mut intake)?;
+        } else if let Some(row) = Row::new(pass, stage.clone(), parents) {
+            row.lay(self.kernel, &mut self.row_buffers, &mut intake)?;
         }
         intake.report()?;
         let Intake { best, alive, made, halves, .. } = intake;

@@ -1,26 +1,30 @@
 //! One stage of the whole beam: depth first over small batches, under thresholds fixed in advance,
 //! so that a state passes through main memory once a stage rather than once a cell.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
-use super::intake::Intake;
-use super::kernel::{BATCH, Children, Kernel, Threshold};
-use crate::beam::state::{NAT, STAGE, State};
+use super::intake::{Intake, Parents};
+use super::kernel::{BATCH, Children, Kernel, NO_FUTILITY, Threshold};
+use super::pilot::{Pilot, sample_size};
+use crate::beam::pass::Pass;
+use crate::beam::sample::evenly;
+use crate::beam::state::{LOWEST, NAT, STAGE, State};
 use crate::beam::value::prices::Prices;
 
 /// One step of the stage.
-pub struct Level<'a> {
-    pub prices: &'a Prices<'a>,
-    pub threshold: Threshold,
-    pub width: usize,
+struct Level<'a> {
+    prices: &'a Prices<'a>,
+    threshold: Threshold,
+    width: usize,
     /// The times that the threshold was raised because the pilot set it far too low.
-    pub raises: usize,
+    raises: usize,
     /// Whether a batch had more children than there was room for.
-    pub overflowed: bool,
+    overflowed: bool,
 }
 
 /// The buffers, which outlive a stage.
 pub struct Buffers {
+    pilot: Pilot,
     children: Children,
     /// The parents that wait for each level, then the states that the last one made.
     waiting: [Vec<State>; STAGE + 1],
@@ -28,28 +32,50 @@ pub struct Buffers {
 
 impl Buffers {
     pub fn new() -> Buffers {
-        Buffers { children: Children::new(), waiting: Default::default() }
+        Buffers { pilot: Pilot::new(), children: Children::new(), waiting: Default::default() }
     }
 }
 
-pub struct Stream<'a, 'b> {
-    pub kernel: Kernel,
-    pub levels: Vec<Level<'a>>,
-    pub buffers: &'a mut Buffers,
-    pub intake: &'a mut Intake<'b>,
+/// Takes the parents through the steps of a stage, and returns whether any move was passed over. If `careful`, every
+/// parent looks for slips, however futile that seems.
+pub fn run(
+    (pass, stage, careful): (Pass, &Range<usize>, bool),
+    kernel: Kernel,
+    buffers: &mut Buffers,
+    parents: &Parents,
+    intake: &mut Intake,
+) -> ControlFlow<(), bool> {
+    let (prices, count) = (pass.prices(stage.start, stage.len(), parents.states, &parents.alive), parents.states.len());
+    let sample = sample_size(pass.limits(prices[0].step.depth).width);
+    buffers.waiting.iter_mut().for_each(Vec::clear);
+    buffers.pilot.start(evenly(count, sample).map(|place| parents.get(place)), count);
+    let levels = prices.iter().map(|prices| {
+        let limits = pass.limits(prices.step.depth);
+        let mut threshold = buffers.pilot.step(kernel, prices, &limits);
+        if careful {
+            threshold.margin = NO_FUTILITY;
+        }
+        Level { prices, threshold, width: limits.width, raises: 0, overflowed: false }
+    });
+    let mut stream = Stream { kernel, levels: levels.collect(), buffers, intake };
+    for batch in (0..count).step_by(BATCH) {
+        stream.buffers.waiting[0].extend((batch..count.min(batch + BATCH)).map(|place| parents.get(place)));
+        stream.drain(0, BATCH)?;
+    }
+    (0..stage.len()).try_for_each(|level| stream.drain(level, 1))?;
+    let slips_at_need = pass.limits(0).most_slips_at_need;
+    let cuts = |it: &Level| it.overflowed || it.threshold.cut > LOWEST || it.threshold.most_slips < slips_at_need;
+    ControlFlow::Continue(stream.levels.iter().any(cuts))
+}
+
+struct Stream<'a, 'b> {
+    kernel: Kernel,
+    levels: Vec<Level<'a>>,
+    buffers: &'a mut Buffers,
+    intake: &'a mut Intake<'b>,
 }
 
 impl Stream<'_, '_> {
-    pub fn feed(&mut self, parents: impl Iterator<Item = State>) -> ControlFlow<()> {
-        self.buffers.waiting[0].extend(parents);
-        self.drain(0, BATCH)
-    }
-
-    /// Runs the states that still wait for a full batch.
-    pub fn finish(&mut self) -> ControlFlow<()> {
-        (0..self.levels.len()).try_for_each(|level| self.drain(level, 1))
-    }
-
     /// Runs the level's waiting parents while there are at least `least` of them.
     fn drain(&mut self, at: usize, least: usize) -> ControlFlow<()> {
         if at == self.levels.len() {
@@ -57,7 +83,7 @@ impl Stream<'_, '_> {
             return ControlFlow::Continue(());
         }
         while self.buffers.waiting[at].len() >= least {
-            let Buffers { children, waiting } = &mut *self.buffers;
+            let Buffers { children, waiting, .. } = &mut *self.buffers;
             let [parents, grown, ..] = &mut waiting[at..] else {
                 unreachable!("there is a buffer past the last level")
             };

@@ -28,7 +28,6 @@ use crate::beam::pass::Pass;
 use crate::beam::sample::{evenly, nth_best};
 use crate::beam::state::Value;
 use crate::beam::value::prices::PricedMoves;
-use crate::piece_set::PieceSet;
 use crate::simd::{InstructionSet, Portable};
 
 /// The parents from which a typical root is judged.
@@ -55,12 +54,13 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// `None` if its moves do not fit the tables. No parent has a piece left that is not `alive`.
-    pub fn new(pass: Pass<'a>, steps: Range<usize>, parents: &'a Parents<'a>, alive: &PieceSet) -> Option<Row<'a>> {
+    /// `None` if its moves do not fit the tables.
+    pub fn new(pass: Pass<'a>, steps: Range<usize>, parents: &'a Parents<'a>) -> Option<Row<'a>> {
         let (rooter, priced) = (Rooter::new(pass, &steps, parents), pass.priced_moves(steps.clone()));
         let met = |place: usize| rooter.meet(&parents.states[place], &mut Default::default());
         let typical = &Vec::from_iter(evenly(parents.states.len(), TYPICAL).map(met));
-        let columns = Materials { pass, row: steps.clone(), priced: &priced, typical, alive }.columns()?;
+        let columns =
+            Materials { pass, row: steps.clone(), priced: &priced, typical, alive: &parents.alive }.columns()?;
         Some(Row { pass, steps, rooter, priced, columns })
     }
 
