@@ -81,7 +81,7 @@ impl Default for BeamSettings {
             corner: None,
             teeth: 5,
             slip_cost: Curve(vec![(176, 5.0), (244, 4.0), (256, 6.5)]),
-            first_slip: 178,
+            first_slip: 168,
             first_double_slip: 228,
             slip_hope: 0.4,
             unmatched: 0.65,
@@ -130,7 +130,7 @@ impl BeamSettings {
         BeamSettings {
             teeth: 4,
             slip_cost: Curve(vec![(176, 5.5), (208, 4.0), (244, 1.5), (256, 3.0)]),
-            first_slip: 194,
+            first_slip: 176,
             outlook: Curve(vec![(150, 0.9), (180, 0.6), (190, 0.8)]),
             width_share: Curve(vec![
                 (16, 0.15),

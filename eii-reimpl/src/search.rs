@@ -53,7 +53,7 @@ pub trait Sink {
     /// By depth, the place of the next board's ancestor in each layer that a [hook](crate::beam::Hook) was shown.
     fn ancestors(&mut self, _places: &BTreeMap<usize, u32>) {}
 
-    /// How many boards of each merit a beam held at the end of a unit's main pass. These counts vary
+    /// How many boards of each merit a beam held at the ends of a unit's main pass. These counts vary
     /// far less from unit to unit than the best merit does, so forecasts rest on them.
     fn last_layer(&mut self, _boards_by_merit: &BTreeMap<u32, u64>) {}
 

@@ -38,6 +38,11 @@ class Layer:
         return self._native.unit()
 
     @property
+    def ending(self) -> int:
+        """1 if it is of the unit's second ending, which fills the teeth from their other end, and else 0."""
+        return self._native.ending()
+
+    @property
     def puzzle(self) -> Puzzle:
         """The puzzle whose numbers the pieces have."""
         return puzzle_of(self._native.puzzle())

@@ -39,6 +39,10 @@ impl Layer {
         self.snapshot.unit.index
     }
 
+    fn ending(&self) -> usize {
+        self.snapshot.ending
+    }
+
     fn earlier(&self) -> Vec<usize> {
         self.snapshot.earlier.clone()
     }

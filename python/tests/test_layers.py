@@ -32,7 +32,7 @@ def renumbered() -> eii.Puzzle:
     ],
 )
 def test_the_arrays_describe_each_states_board(puzzle: Callable[[], eii.Puzzle], depth: int, flags: Any) -> None:
-    (layer,), _ = layers_of(puzzle(), [depth], **flags)
+    layer = layers_of(puzzle(), [depth], **flags)[0][-1]
     assert depth <= layer.depth < depth + 8
     assert layer.value.max() == 0
     assert len(np.unique(layer.pieces, axis=0)) > 50
@@ -52,10 +52,12 @@ def test_the_arrays_describe_each_states_board(puzzle: Callable[[], eii.Puzzle],
 
 def test_boards_and_layers_know_their_ancestors() -> None:
     layers, result = layers_of(None, [0, 96, 200, 256], unit=None, nodes=2e5, keep=440, threads=2, out="run")
-    by_place = {(layer.unit, layer.depth): layer for layer in layers}
+    by_place = {(layer.unit, layer.depth): layer for layer in layers if layer.ending == 0}
+    assert {(layer.depth, layer.ending) for layer in layers} - {(depth, 0) for _, depth in by_place} == {(200, 1), (256, 1)}
     assert len({board.unit for board in result.boards}) > 1
+    early = sorted(depth for unit, depth in by_place if unit == 0)[1]
+    assert {tuple(board.ancestors) for board in result.boards} == {(13, early), (13, early, 200, 256)}
     for board in result.boards:
-        assert list(board.ancestors) == [13, 96, 200, 256]
         for depth, state in board.ancestors.items():
             pieces = by_place[board.unit, depth].pieces[state]
             assert (pieces == board.pieces).sum() == depth

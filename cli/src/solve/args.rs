@@ -63,7 +63,7 @@ pub struct SolveArgs {
     /// The states that the beam keeps at each depth [default: as the budget allows]
     #[arg(long, value_name = "N", value_parser = quantity::count)]
     pub(super) width: Option<u64>,
-    /// The most memory for the beams [default: about 220M a core, past which a find gets no cheaper]
+    /// The most memory for the beams [default: about 320M a core, past which a find gets no cheaper]
     #[arg(long, value_name = "SIZE", value_parser = quantity::bytes)]
     memory: Option<u64>,
     /// The run folder. If it holds a hunt, that goes on, and needs no other flag [default: eii-run]

@@ -164,15 +164,18 @@ impl Engine for BeamEngine<'_> {
         let (ending, mut counts) = (self.beam.ending(), BTreeMap::new());
         let pass = self.beam.pass(&noise, unit.width);
         let main = Pass { fork: ending.map(|ending| ending.fork), ..pass };
-        let last_layer = match &self.beam.hook {
-            Some(hook) => self.processor.run_hooked(main, hook, unit, sink)?,
+        let hooked = self.beam.hook.as_ref().map(|hook| (hook, unit));
+        let last_layer = match hooked {
+            Some(_) => self.processor.run_hooked(main, hooked, sink)?,
             None => self.runner().run(main, sink)?,
         };
         let Some(last_layer) = last_layer else { return Ok(UnitEnd::Stopped) };
         let best = last_layer.best.clone();
         let mut merit = last_layer.report(goal, &mut counts, sink);
         if let Some(ending) = ending.filter(|_| merit < goal.most()) {
-            let Some(last_layer) = self.processor.end_again(main, ending, sink)? else { return Ok(UnitEnd::Stopped) };
+            let Some(last_layer) = self.processor.end_again((main, ending), hooked, sink)? else {
+                return Ok(UnitEnd::Stopped);
+            };
             merit = merit.max(last_layer.report(goal, &mut counts, sink));
         }
         sink.last_layer(&counts);

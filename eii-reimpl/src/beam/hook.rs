@@ -7,7 +7,7 @@ use super::cpu::snapshot::Snapshot;
 
 type Function = dyn Fn(Snapshot) -> ControlFlow<(), Option<Vec<f64>>> + Send + Sync;
 
-/// A function that is shown some layers of each unit's main pass, on the thread that runs the unit.
+/// A function that is shown some layers of each unit's main pass and second ending, on the thread that runs the unit.
 ///
 /// It may answer with a bonus in nats for each state, which the state's descendants inherit, or break to stop the unit.
 #[derive(Clone, derive_more::Debug)]

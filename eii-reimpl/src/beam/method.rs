@@ -1,6 +1,5 @@
 //! The beam made ready for one puzzle: its plan, its value and what makes its passes.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use eii_constants::{BeamLessons, BeamSettings, Constants, ConstantsError, Lesson};
@@ -13,7 +12,7 @@ use super::gpu::card::Gpu;
 use super::hook::Hook;
 use super::pass::Pass;
 use super::plan::comb::{Bounds, best_symmetry};
-use super::plan::steps::{OrderError, Plan, Step};
+use super::plan::steps::{OrderError, Plan};
 use super::plan::tallies::Tallies;
 use super::state::NAT;
 use super::train::evidence::Evidence;
@@ -22,9 +21,6 @@ use super::value::noise::Noise;
 use super::value::valuation::{Model, StepTerms};
 use super::value::weights::{Weights, rarest_sets};
 use crate::order;
-
-/// For each piece of its states, a row puts down about this many more that lead to none.
-const WASTED_IN_A_ROW: f64 = 0.6;
 
 /// Why a beam cannot be made.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -143,11 +139,7 @@ impl Beam {
 
     /// The second ending of a unit's main pass. A card makes none.
     pub(super) fn ending(&self) -> Option<&Ending> {
-        self.ending.as_ref().filter(|_| self.is_on_processor())
-    }
-
-    fn is_on_processor(&self) -> bool {
-        matches!(self.passes, Passes::Streamed) || self.hook.is_some()
+        self.ending.as_ref().filter(|_| matches!(self.passes, Passes::Streamed) || self.hook.is_some())
     }
 
     /// The value in nats of a partial board, as far as it follows the beam's order without a gap.
@@ -166,11 +158,8 @@ impl Beam {
 
     /// About the nodes that a unit makes for each state of its width.
     pub fn nodes_per_width(&self) -> u64 {
-        let share = |step: &Step| self.settings.width_share.at(step.depth as f64);
-        let nodes = |steps: Range<usize>| self.plan.steps[steps].iter().map(share).sum::<f64>();
-        let rows = self.pass(&Noise::NONE, 1).rows().filter(|_| self.is_on_processor());
-        let (steps, wasted) = (self.plan.steps.len(), WASTED_IN_A_ROW * rows.map(nodes).sum::<f64>());
-        ((nodes(0..steps) + wasted).ceil() as u64).max(1)
+        let shares = self.plan.steps.iter().map(|step| self.settings.width_share.at(step.depth as f64));
+        (shares.sum::<f64>().ceil() as u64).max(1)
     }
 
     /// What steers it, besides its lessons.

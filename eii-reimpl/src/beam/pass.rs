@@ -100,12 +100,10 @@ impl<'a> Pass<'a> {
         ahead.iter().take(most).filter(|step| epoch_of(step.depth) == epoch_of(ahead[0].depth)).count()
     }
 
-    /// The rows that may be laid whole, as far as they come before the first slip and the fork.
+    /// The rows that may be laid whole. A thorough pass has none, and a pass with a fork none past that.
     pub fn rows(&self) -> impl Iterator<Item = Range<usize>> + use<'a> {
-        let (Plan { steps, rows, .. }, is_used) = (self.plan, self.by_rows && self.thorough.is_none());
-        let end = if is_used { steps.partition_point(|step| step.depth < self.first_slip()) } else { 0 };
-        let end = self.fork.map_or(end, |fork| end.min(fork));
-        rows.iter().map(move |row| row.start..row.end.min(end)).filter(|row| row.len() > STAGE)
+        let end = if self.by_rows && self.thorough.is_none() { self.fork.unwrap_or(usize::MAX) } else { 0 };
+        self.plan.rows.iter().filter(move |row| row.end <= end).cloned()
     }
 
     /// How the parents of a stage are valued anew, if it ends in a later epoch than they were made in.
@@ -171,8 +169,8 @@ impl<'a> Pass<'a> {
 
     /// The moves of each step of a stage, with their noise.
     pub fn priced_moves(&self, stage: Range<usize>) -> Vec<Rc<PricedMoves>> {
-        let (valuation, slip) = (self.valuation(&stage), self.slip(epoch_of(self.plan.steps[stage.end - 1].depth)));
-        let mut kinds = Vec::new();
+        let (epoch, mut kinds) = (epoch_of(self.plan.steps[stage.end - 1].depth), Vec::new());
+        let (valuation, slip) = (&self.model.valuations[epoch], self.slip(epoch));
         let price = |step: &Step| {
             let mut moves = cached(&mut kinds, Arc::as_ptr(&step.moves), || {
                 PricedMoves::new(&step.moves, &self.plan.tallies, valuation, slip, self.noise)

@@ -45,7 +45,7 @@ fn a_row_with_room_for_everything_gives_the_states_of_the_stream() {
     for scope in puzzles.chain([official, official::puzzle(Clues::Five)]).map(Scope::from).chain([inner]) {
         let beam = shipped_beam(&Goal::new(Objective::Linear, scope), BeamSettings::default());
         let (noise, roomy) = (no_noise(), 300_000);
-        let narrow = beam.pass(&noise, 1500);
+        let narrow = beam.pass(&noise, 5000);
         // Only late rows have few enough fillings.
         for row in narrow.rows().filter(|row| 5 * row.start >= 3 * beam.plan.steps.len()).take(2) {
             let paths = |kernel, by_rows| {
@@ -57,8 +57,8 @@ fn a_row_with_room_for_everything_gives_the_states_of_the_stream() {
                     settings: &BeamSettings { width_share: Curve(vec![(0, 1.0)]), ..BeamSettings::default() },
                     ..wide
                 };
-                let (parents, stages) = (processor.states().len(), go_to(&mut processor, wide, row.end));
-                let is_whole = processor.done() == row.end && (stages == 1) == by_rows && parents >= 256;
+                let stages = go_to(&mut processor, wide, row.end);
+                let is_whole = processor.done() == row.end && (stages == 1) == by_rows;
                 let paths = processor.states().iter().map(|state| processor.path_to(state));
                 (is_whole && processor.states().len() < roomy / 20).then(|| paths.collect::<BTreeSet<Vec<MoveId>>>())
             };
@@ -77,7 +77,7 @@ fn a_row_with_room_for_everything_gives_the_states_of_the_stream() {
 fn every_kernel_lays_the_same_rows_with_the_values_of_the_plain_evaluation() {
     let mut laid = 0;
     for (beam, noise) in sample_beams().into_iter().map(|beam| (beam, no_noise())) {
-        let pass = beam.pass(&noise, 3000);
+        let pass = Pass { fork: beam.ending().map(|ending| ending.fork), ..beam.pass(&noise, 6000) };
         let mut processors = Vec::from_iter(Kernel::available().into_iter().map(Processor::new));
         processors.iter_mut().for_each(|processor| processor.start(pass).unwrap());
         for row in pass.rows() {
@@ -105,14 +105,25 @@ fn whole_rows_keep_far_more_of_the_states_that_go_far() {
     assert!(by_rows > 2 * by_cells, "{by_rows} against {by_cells}");
 }
 
+/// The stages that a pass takes through each row.
+fn stages_by_row(beam: &Beam, width: usize) -> Vec<usize> {
+    let noise = no_noise();
+    let (pass, mut processor) = (beam.pass(&noise, width), Processor::new(beam.kernel));
+    processor.start(pass).unwrap();
+    pass.rows().map(|row| (go_to(&mut processor, pass, row.start), go_to(&mut processor, pass, row.end)).1).collect()
+}
+
 #[test]
-fn a_row_whose_fillings_nearly_all_need_a_piece_twice_is_given_up() {
+fn a_row_is_left_to_the_stream_where_its_fillings_need_pieces_twice_or_need_slips() {
     let puzzle = planted(Size::new(16, 4).unwrap(), 2, 5, 1).unwrap().puzzle;
     let goal = Goal::new(Objective::Linear, Scope::from(&puzzle));
-    let beam = Beam::for_goal(&goal, BeamSettings::default(), Vec::new(), Some((0..64).collect())).unwrap();
-    let found = run(&beam, 4000);
-    assert!(found.boards.iter().all(|board| verify(&puzzle, board).valid() && goal.merit(board) >= 32));
-    assert!((2_000_000..10_000_000).contains(&found.nodes()), "{}", found.nodes());
+    let few_colours = Beam::for_goal(&goal, BeamSettings::default(), Vec::new(), Some((0..64).collect())).unwrap();
+    assert!(stages_by_row(&few_colours, 8000)[2] > 1);
+
+    let goal = Goal::from(official::puzzle(Clues::One));
+    let no_teeth = shipped_beam(&goal, BeamSettings { teeth: 0, first_slip: 0, ..BeamSettings::default() });
+    let stages = stages_by_row(&no_teeth, 10_000);
+    assert!(stages[2..11] == [1; 9] && stages[12..].iter().all(|&stages| stages > 1), "{stages:?}");
 }
 
 #[test]
@@ -124,7 +135,7 @@ fn the_second_ending_has_the_values_of_the_plain_evaluation() {
             (Pass { fork: Some(ending.fork), ..beam.pass(&noise, 300) }, Processor::new(beam.kernel));
         assert_eq!(ending.fork + 1, 16 * (16 - beam.settings.teeth));
         processor.run(pass, sink).unwrap();
-        processor.end_again(pass, ending, sink).unwrap();
+        processor.end_again((pass, ending), None, sink).unwrap();
         let states = Vec::from_iter(processor.states().iter().map(|it| (*it, processor.path_to(it))));
         assert_states_are_those_of_their_boards(Pass { plan: &ending.plan, terms: &ending.terms, ..pass }, &states);
     }

@@ -365,6 +365,6 @@ fn the_most_absurd_lessons_still_give_a_full_board() {
             lesson_of(&vector, depth, 256)
         };
         let beam = Beam::new(&puzzle, BeamSettings::default(), EPOCHS.map(&mut lesson).to_vec(), None).unwrap();
-        assert!([50, 1500].into_iter().all(|width| best_score(&puzzle, &run(&beam, width)) > 0));
+        assert!([50, 6000].into_iter().all(|width| best_score(&puzzle, &run(&beam, width)) > 0));
     }
 }

@@ -60,14 +60,14 @@ pub struct Intake<'a> {
     layer: &'a mut Layer,
     /// The states that the layer is meant to hold.
     pub width: usize,
-    /// The parents that have descendants in the layer.
+    /// The parents of the states that were stored.
     pub marks: &'a mut Marks,
     /// The ancestors that a row has made of the first halves of its moves.
     pub halves: Vec<Link>,
     /// The best value in the layer, and the pieces that any of its states has left.
     pub best: Value,
     pub alive: PieceSet,
-    /// By step of the stage, the states that it has made.
+    /// By step of the stage, the states that it has made. A row counts each of its states at every step.
     pub made: Vec<u64>,
     sink: &'a mut dyn Sink,
     /// The depth of the stage's first step, and by depth what the sink has been told.

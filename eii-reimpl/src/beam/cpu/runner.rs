@@ -7,7 +7,7 @@ use eii_format::{Board, Flaw};
 use super::ancestry::{Ancestry, Marks};
 use super::intake::{Intake, Parents, capacity};
 use super::kernel::Kernel;
-use super::rows::{self, Row};
+use super::rows::{self, Halt};
 use super::snapshot::Snapshot;
 use super::stream;
 use crate::beam::ending::Ending;
@@ -24,8 +24,8 @@ pub const BEST_WIDTH: usize = 4_000_000;
 /// States are numbered in 32 bits.
 pub const MOST_WIDTH: usize = 1 << 30;
 
-/// With fewer parents, a row does not repay its tables.
-const LEAST_ROOTS: usize = 256;
+/// With fewer parents, a row does not repay its tables and its samples.
+const LEAST_ROOTS: usize = 1024;
 
 /// Three layers with room to spare, and the ancestry.
 const BYTES_PER_WIDTH: u64 = 9 * size_of::<State>() as u64 / 2 + 64;
@@ -53,28 +53,34 @@ pub struct Processor {
     row_buffers: Box<rows::Buffers>,
     marks: Marks,
     so_far: Progress,
-    /// The layer at the pass's fork, and how that came about.
-    at_fork: (Layer, Progress),
+    /// The layer at the pass's fork, and how that came about, once the pass has been there.
+    fork_layer: Layer,
+    until_fork: Option<Progress>,
 }
 
 /// How a layer came about.
 #[derive(Clone, Default)]
 struct Progress {
     ancestry: Ancestry,
-    /// The steps made, and how many of them the layer's states remember.
+    /// The steps made, and how many of the last ones are in each state's path.
     done: usize,
     last_stage: usize,
     /// The best value in the layer, and the pieces that any of its states has left.
     best: Value,
     alive: PieceSet,
-    /// The states that each step has kept. Within a row, those are only the ones that might end it.
+    /// The states that each step has kept. Within a row, only those that end it count.
     kept: Vec<u64>,
     /// Whether a stream has passed over any move.
     has_cut: bool,
     has_died: bool,
     /// The depths of the layers that a hook was shown.
     shown: Vec<usize>,
+    /// Whether this is the second ending.
+    is_second: bool,
 }
+
+/// The hook that is shown a pass's layers, if there is one, and their unit.
+type Hooked<'a> = Option<(&'a Hook, &'a Unit)>;
 
 /// How a stage is made.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,9 +101,9 @@ pub struct Sweep {
 
 impl Processor {
     pub fn new(kernel: Kernel) -> Processor {
-        let (layer, next, marks, so_far, at_fork) = Default::default();
+        let (layer, next, marks, so_far, fork_layer, until_fork) = Default::default();
         let (buffers, row_buffers) = (stream::Buffers::new(), bytemuck::zeroed_box());
-        Processor { kernel, layer, next, buffers, row_buffers, marks, so_far, at_fork }
+        Processor { kernel, layer, next, buffers, row_buffers, marks, so_far, fork_layer, until_fork }
     }
 
     pub fn start(&mut self, pass: Pass) -> Result<(), Failure> {
@@ -105,6 +111,7 @@ impl Processor {
         self.layer.reset(capacity(pass.width))?;
         self.layer.extend(&[pass.plan.root]);
         self.so_far = Progress { alive: pass.plan.root.unused, ..Progress::default() };
+        self.until_fork = None;
         Ok(())
     }
 
@@ -113,63 +120,50 @@ impl Processor {
         self.so_far.has_died || self.so_far.done == pass.plan.steps.len()
     }
 
-    /// Makes the rest of the pass, unless the sink stops it.
-    fn run_to_end(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Failure> {
+    /// Makes the rest of the pass and shows the hook its layers, unless the sink or the hook stops it.
+    fn run_to_end(&mut self, pass: Pass, hooked: Hooked, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Failure> {
         while !self.has_ended(pass) {
+            let first_ahead = if self.done() == 0 { 0 } else { pass.plan.fixed_pieces() + self.done() + 1 };
             if self.next_stage(pass, sink)?.is_break() {
                 return Ok(ControlFlow::Break(()));
+            }
+            let depth = pass.plan.fixed_pieces() + self.done();
+            if let Some((hook, &unit)) = hooked.filter(|(hook, _)| hook.is_due(first_ahead..=depth)) {
+                let Progress { ancestry, last_stage, shown, is_second, .. } = &self.so_far;
+                let mut layer = Snapshot::new(pass.plan, unit, shown.clone(), self.states(), ancestry, *last_stage);
+                layer.ending = usize::from(*is_second);
+                let ControlFlow::Continue(bonuses) = (hook.function)(layer) else { return Ok(ControlFlow::Break(())) };
+                bonuses.map_or(Ok(()), |bonuses| self.add_to_values(&bonuses))?;
+                self.so_far.shown.push(depth);
             }
         }
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Goes back to the fork of the pass that has just ended, and ends it in another way. `None` if the sink stopped it.
-    pub fn end_again(
-        &mut self,
-        pass: Pass,
-        ending: &Ending,
-        sink: &mut dyn Sink,
-    ) -> Result<Option<LastLayer>, Failure> {
-        let pass = Pass { plan: &ending.plan, terms: &ending.terms, ..pass };
-        std::mem::swap(&mut self.layer, &mut self.at_fork.0);
-        self.so_far = std::mem::take(&mut self.at_fork.1);
-        let valuation = pass.valuation(&(0..ending.fork));
-        valuation.update(&ending.switch, &pass.plan.tallies, pass.first_slip(), self.layer.states_mut());
-        Ok(self.run_to_end(pass, sink)?.continue_value().map(|()| self.last_layer(pass, sink)))
-    }
-
-    /// Makes the pass, and shows the hook its layers. `None` if the sink or the hook stopped it.
+    /// Makes the pass. `None` if the sink or the hook stopped it.
     pub fn run_hooked(
         &mut self,
         pass: Pass,
-        hook: &Hook,
-        unit: &Unit,
+        hooked: Hooked,
         sink: &mut dyn Sink,
     ) -> Result<Option<LastLayer>, Failure> {
         self.start(pass)?;
-        let mut first_ahead = 0;
-        while !self.has_ended(pass) {
-            if self.next_stage(pass, sink)?.is_break() {
-                return Ok(None);
-            }
-            let depth = pass.plan.fixed_pieces() + self.so_far.done;
-            if hook.is_due(first_ahead..=depth) {
-                let earlier = self.so_far.shown.clone();
-                let layer = Snapshot::new(
-                    pass.plan,
-                    *unit,
-                    earlier,
-                    self.states(),
-                    &self.so_far.ancestry,
-                    self.so_far.last_stage,
-                );
-                let ControlFlow::Continue(bonuses) = (hook.function)(layer) else { return Ok(None) };
-                bonuses.map_or(Ok(()), |bonuses| self.add_to_values(&bonuses))?;
-                self.so_far.shown.push(depth);
-            }
-            first_ahead = depth + 1;
-        }
-        Ok(Some(self.last_layer(pass, sink)))
+        Ok(self.run_to_end(pass, hooked, sink)?.continue_value().map(|()| self.last_layer(pass, sink)))
+    }
+
+    /// Goes back to the fork of the pass that has just ended, and makes the second ending from there.
+    pub fn end_again(
+        &mut self,
+        (pass, ending): (Pass, &Ending),
+        hooked: Hooked,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<LastLayer>, Failure> {
+        let pass = Pass { plan: &ending.plan, terms: &ending.terms, ..pass };
+        self.so_far = self.until_fork.take().expect("a pass that may slip gets past its fork");
+        std::mem::swap(&mut self.layer, &mut self.fork_layer);
+        let valuation = pass.valuation(&(0..ending.fork));
+        valuation.update(&ending.switch, &pass.plan.tallies, pass.first_slip(), self.layer.states_mut());
+        Ok(self.run_to_end(pass, hooked, sink)?.continue_value().map(|()| self.last_layer(pass, sink)))
     }
 
     /// Only the differences count, so the best value stays where it is.
@@ -194,7 +188,7 @@ impl Processor {
     /// Makes a thorough pass. `None` if the sink stopped it.
     pub fn sweep(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<Sweep>, Failure> {
         self.start(pass)?;
-        Ok(self.run_to_end(pass, sink)?.continue_value().map(|()| {
+        Ok(self.run_to_end(pass, None, sink)?.continue_value().map(|()| {
             let has_board = !self.so_far.has_died || pass.plan.flaw == Flaw::End;
             Sweep { best: has_board.then(|| self.report_boards(pass, sink)), is_proof: !self.so_far.has_cut }
         }))
@@ -229,8 +223,10 @@ impl Processor {
     fn report_ancestors(&self, pass: Pass, state: &State, place: u32, sink: &mut dyn Sink) {
         if !self.so_far.shown.is_empty() {
             let places = self.so_far.ancestry.places(state).chain([(self.so_far.done, place)]);
+            // A depth names one layer of a unit, which past the fork is that of the first ending.
+            let last = pass.fork.filter(|_| self.so_far.is_second).unwrap_or(usize::MAX);
             let fixed = pass.plan.fixed_pieces();
-            let by_depth = places.map(|(done, place)| (fixed + done, place));
+            let by_depth = places.filter(|&(done, _)| done <= last).map(|(done, place)| (fixed + done, place));
             sink.ancestors(&by_depth.filter(|(depth, _)| self.so_far.shown.contains(depth)).collect());
         }
     }
@@ -277,17 +273,20 @@ impl Processor {
         if way != Way::Row {
             let steps = (pass, &stage, way == Way::Careful);
             self.so_far.has_cut |= stream::run(steps, self.kernel, &mut self.buffers, parents, &mut intake)?;
-        } else if let Some(row) = Row::new(pass, stage.clone(), parents) {
-            row.lay(self.kernel, &mut self.row_buffers, &mut intake)?;
+        } else if let ControlFlow::Break(halt) =
+            rows::lay((pass, &stage), self.kernel, &mut self.row_buffers, parents, &mut intake)
+        {
+            return if matches!(halt, Halt::Stopped) { ControlFlow::Break(()) } else { ControlFlow::Continue(false) };
         }
         intake.report()?;
         let Intake { best, alive, made, halves, .. } = intake;
         if self.next.states().is_empty() {
             return ControlFlow::Continue(false);
         }
-        let (so_far, is_fork) = (&mut self.so_far, pass.fork == Some(stage.start));
+        let so_far = &mut self.so_far;
+        let is_fork = pass.fork == Some(stage.start) && !so_far.is_second;
         if is_fork {
-            self.at_fork.1 = so_far.clone();
+            self.until_fork = Some(Progress { is_second: true, ..so_far.clone() });
         }
         so_far.kept.extend(made);
         so_far.ancestry.push(parents.states, so_far.last_stage, &mut self.marks);
@@ -298,7 +297,7 @@ impl Processor {
         }
         std::mem::swap(&mut self.layer, &mut self.next);
         if is_fork {
-            std::mem::swap(&mut self.next, &mut self.at_fork.0);
+            std::mem::swap(&mut self.next, &mut self.fork_layer);
         }
         ControlFlow::Continue(true)
     }
@@ -306,7 +305,6 @@ impl Processor {
 
 impl Runner for Processor {
     fn run(&mut self, pass: Pass, sink: &mut dyn Sink) -> Result<Option<LastLayer>, Failure> {
-        self.start(pass)?;
-        Ok(self.run_to_end(pass, sink)?.continue_value().map(|()| self.last_layer(pass, sink)))
+        self.run_hooked(pass, None, sink)
     }
 }

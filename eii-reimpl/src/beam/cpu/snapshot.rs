@@ -15,7 +15,9 @@ pub struct Snapshot {
     pub unit: Unit,
     /// The cells that are settled, with the pins.
     pub depth: usize,
-    /// The depths of the unit's earlier snapshots.
+    /// 1 if it is of the unit's second ending, and else 0.
+    pub ending: usize,
+    /// The depths of the earlier snapshots that it descends from.
     pub earlier: Vec<usize>,
     states: Vec<State>,
     ancestry: Ancestry,
@@ -57,6 +59,7 @@ impl Snapshot {
         Snapshot {
             unit,
             depth: plan.fixed_pieces() + made.len(),
+            ending: 0,
             earlier,
             states: states.to_vec(),
             ancestry: ancestry.clone(),

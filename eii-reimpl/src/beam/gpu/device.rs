@@ -52,7 +52,7 @@ impl<'a> Stage<'a> {
     pub fn new(pass: Pass<'a>, sizes: &'a Sizes, number: usize, mut scouts: Vec<State>) -> Stage<'a> {
         scouts.sort_unstable_by_key(|state| state.unused);
         let turns = &sizes.stages[number];
-        let revaluation = pass.revaluation(&turns).map(|revaluation| {
+        let revaluation = pass.revaluation(turns).map(|revaluation| {
             let origin = scouts.iter().map(|state| Value::from(state.value) + revaluation.gain(state)).max();
             (revaluation, origin.unwrap_or(0))
         });

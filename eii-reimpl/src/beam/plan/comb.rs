@@ -45,13 +45,12 @@ impl Bounds {
     /// The same comb, with its teeth filled from the other end.
     pub fn comb_from_other_end(&self, flaw: Flaw, symmetry: Symmetry, teeth: usize) -> Vec<usize> {
         let (rows, columns) = symmetry.shape(self.size);
-        let (mut order, scanned) =
-            (self.comb(flaw, symmetry, teeth), rows.saturating_sub(self.scaled(teeth)) * columns);
-        let scan = self.comb(Flaw::End, symmetry, 0);
-        for cell in &mut order[scanned..] {
-            let place = scan.iter().position(|it| it == cell).expect("a scan has every cell");
-            *cell = scan[place - place % columns + (columns - 1 - place % columns)];
+        let mut mirrored = vec![0; self.board.cells()];
+        for row in self.comb(Flaw::End, symmetry, 0).chunks(columns) {
+            row.iter().zip(row.iter().rev()).for_each(|(&cell, &opposite)| mirrored[cell] = opposite);
         }
+        let mut order = self.comb(flaw, symmetry, teeth);
+        order[rows.saturating_sub(self.scaled(teeth)) * columns..].iter_mut().for_each(|cell| *cell = mirrored[*cell]);
         order
     }
 

@@ -54,8 +54,11 @@ fn goes_on(row: &[Step], step: &Step) -> bool {
 /// The rows in order. Those that are no longer than a stage are left out, as they would gain nothing, and so are all
 /// where a puzzle has more labels than tallies.
 pub fn rows_of(steps: &[Step], tallies: &Tallies) -> Vec<Range<usize>> {
+    if tallies.label_count() > TALLIES {
+        return Vec::new();
+    }
     let (mut rows, mut first) = (Vec::new(), 0);
-    while first < steps.len() && tallies.label_count() <= TALLIES {
+    while first < steps.len() {
         let ahead = (first..steps.len()).take(ROW);
         let length = ahead.take_while(|&at| goes_on(&steps[first..at], &steps[at])).count();
         rows.extend((length > STAGE).then_some(first..first + length));

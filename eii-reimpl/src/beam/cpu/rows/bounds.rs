@@ -33,7 +33,7 @@ impl Bounds {
 
 pub trait Bounder: Features {
     /// The bounds of the cell at that place in the row, from those of the next cell by label. The column fills at most
-    /// `COUNT` blocks, and has near layouts if `NEAR`.
+    /// `COUNT` blocks, and `NEAR` is its `is_near`.
     fn bounds<const COUNT: usize, const NEAR: bool>(self, cell: (&Column, usize), root: &Root, later: Scores)
     -> Bounds;
 

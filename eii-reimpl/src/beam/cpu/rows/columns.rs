@@ -34,7 +34,7 @@ pub struct Column {
     pub lanes: Box<[Lanes; SCORES]>,
     /// For plain code, each move with its lane.
     pub lists: Vec<Vec<(usize, Move)>>,
-    /// The most blocks that a label fills, and whether all its layouts are near ones.
+    /// The most blocks that a label fills, and whether every group of moves lies within a quarter of a block.
     pub block_count: usize,
     pub is_near: bool,
     /// Those of a move's two open sides.
@@ -65,8 +65,8 @@ impl Materials<'_> {
 
     fn column(&self, step: &Step, place: Place, priced: &PricedMoves) -> Option<Column> {
         let (moves, labels) = (&*step.moves, self.pass.plan.tallies.label_count());
-        let handed_on = 2 + place.hands_on.map_or(0, |(side, _)| side);
-        let open = [handed_on, 5 - handed_on];
+        // The two sides that are not keys, with first the one that the next cell meets.
+        let open @ [handed_on, _] = if matches!(place.hands_on, Some((1, _))) { [3, 2] } else { [2, 3] };
         let counts_of = |side: usize| {
             let met = place.hands_on.filter(|_| side == handed_on).map_or((0, 0), |(_, change)| change.counts());
             let own = moves.matching_changes[side].counts();
@@ -82,8 +82,8 @@ impl Materials<'_> {
         });
 
         let mut lists = vec![Vec::new(); labels];
-        for (&id, at) in moves.ids.iter().zip(moves.ids.iter().map(|&id| usize::from(id))) {
-            let shown = moves.labels[at];
+        for &id in &moves.ids {
+            let (at, shown) = (usize::from(id), moves.labels[usize::from(id)]);
             // A key that is not handed to the cell is the rim, a pin or a cell that is left out.
             let fits = moves.pin_slips[at] == 0 && (place.handed.is_some() || shown[1] == step.sources[1].pinned);
             if fits && self.alive.contains(at / 4) {

@@ -68,10 +68,11 @@ pub struct Buffers {
     counts: [usize; ROW + 1],
 }
 
-/// Why a search ends early.
+/// Why a row is not laid.
 pub enum Halt {
+    /// The sink has stopped the pass.
     Stopped,
-    /// It has tried more moves than it may, as most fillings need a piece twice.
+    /// The stream will do better.
     GaveUp,
 }
 
@@ -84,6 +85,7 @@ pub struct Search<'a, 'b, S> {
     pub taker: &'a mut dyn Taker,
     /// The least value that is wanted.
     pub cut: Value,
+    /// It gives up once it has tried so many moves.
     pub tries_left: usize,
 }
 
@@ -161,7 +163,7 @@ impl<S: Bounder> Search<'_, '_, S> {
                 #[inline(always)]
                 || list_tries(&waiting[at], &mut counts[at], &mut tries),
             );
-            self.intake.made[at] += self.make(at, &tries[..tried]) as u64;
+            self.make(at, &tries[..tried]);
             self.intake.count(tried).map_break(|()| Halt::Stopped)?;
             let Some(left) = self.tries_left.checked_sub(tried) else { return ControlFlow::Break(Halt::GaveUp) };
             self.tries_left = left;
@@ -170,8 +172,8 @@ impl<S: Bounder> Search<'_, '_, S> {
         ControlFlow::Continue(())
     }
 
-    /// Makes those moves on a cell, unless their pieces are in the row already, and counts the pieces put down.
-    fn make(&mut self, at: usize, tries: &[[u8; 2]]) -> usize {
+    /// Makes those moves on a cell, unless their pieces are in the row already.
+    fn make(&mut self, at: usize, tries: &[[u8; 2]]) {
         let (simd, columns, under_cut) = (self.simd, self.columns, (self.cut - 1) as i16);
         let Buffers { ahead, waiting, counts, .. } = self.buffers;
         let [fillings, longer, ..] = &mut waiting[at..] else { unreachable!("there is a buffer past the last cell") };
@@ -198,7 +200,6 @@ impl<S: Bounder> Search<'_, '_, S> {
                 made.into()
             },
         );
-        counts[at + 1] - before
     }
 }
 

@@ -1,9 +1,9 @@
 //! A stage that lays a whole row with no slip, and ranks the states only at its end.
 //!
-//! A beam that is cut at every cell loses the states that start a row badly and would end it well. This stage loses
-//! none of those. Each parent becomes one of the `roots`. With the tables of the `columns`, whose moves lie in `lanes`,
-//! `bounds` tells what the rest of the row can gain. `fillings` then follows just the moves that can reach the cut, and
-//! `states` makes the next layer of them.
+//! A beam that is cut at every cell loses the states that start a row badly and would end it well. This stage looks
+//! through to the row's end first. Each parent becomes one of the `roots`. With the tables of the `columns`, whose moves
+//! lie in `lanes`, `bounds` tells what the rest of the row can gain. `fillings` then follows just the moves that can
+//! reach the cut, and `states` makes the next layer of them.
 
 mod bounds;
 mod columns;
@@ -17,8 +17,8 @@ use std::rc::Rc;
 
 use bounds::Bounder;
 use columns::{Column, Materials};
-pub use fillings::Buffers;
-use fillings::{DEAD, Filling, Halt, Search, Taker};
+pub use fillings::{Buffers, Halt};
+use fillings::{DEAD, Filling, Search, Taker};
 use roots::{Root, Rooter};
 use states::Grower;
 
@@ -42,10 +42,35 @@ const LEAST_SAMPLE: usize = 64;
 /// A floor lets through this many times the fillings that are wanted.
 const GENEROSITY: usize = 3;
 
-/// A search gives up after this many tries, and so many more for each filling that is wanted. It needs about 30.
-const MOST_TRIES: (usize, usize) = (1 << 21, 256);
+/// The moves that a search may try for each filling that is wanted, and besides. The official puzzle takes about 40, and
+/// a sample three times that. With few colours most fillings need a piece twice, and the stream is faster.
+const MOST_TRIES: usize = 500;
+const SPARE_TRIES: usize = 1 << 17;
 
-pub struct Row<'a> {
+/// Where pieces may slip, a row without slips must fill at least one part in so many of its width.
+const LEAST_FILL: usize = 8;
+
+/// Gives the intake about its width of the best fillings of a row. Every kernel gives the same.
+pub fn lay(
+    (pass, steps): (Pass, &Range<usize>),
+    kernel: Kernel,
+    buffers: &mut Buffers,
+    parents: &Parents,
+    intake: &mut Intake,
+) -> ControlFlow<Halt> {
+    let Some(row) = Row::new(pass, steps.clone(), parents) else { return ControlFlow::Break(Halt::GaveUp) };
+    match kernel.0 {
+        InstructionSet::Portable => row.lay(Portable, buffers, intake),
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx512(_, Some(simd)) => row.lay(simd, buffers, intake),
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx2(simd) | InstructionSet::Avx512(simd, None) => row.lay(simd, buffers, intake),
+        #[cfg(target_arch = "aarch64")]
+        InstructionSet::Neon(simd) => row.lay(simd, buffers, intake),
+    }
+}
+
+struct Row<'a> {
     pass: Pass<'a>,
     steps: Range<usize>,
     rooter: Rooter<'a>,
@@ -55,7 +80,7 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     /// `None` if its moves do not fit the tables.
-    pub fn new(pass: Pass<'a>, steps: Range<usize>, parents: &'a Parents<'a>) -> Option<Row<'a>> {
+    fn new(pass: Pass<'a>, steps: Range<usize>, parents: &'a Parents<'a>) -> Option<Row<'a>> {
         let (rooter, priced) = (Rooter::new(pass, &steps, parents), pass.priced_moves(steps.clone()));
         let met = |place: usize| rooter.meet(&parents.states[place], &mut Default::default());
         let typical = &Vec::from_iter(evenly(parents.states.len(), TYPICAL).map(met));
@@ -64,32 +89,17 @@ impl<'a> Row<'a> {
         Some(Row { pass, steps, rooter, priced, columns })
     }
 
-    /// Gives the intake about its width of the best fillings. Every kernel gives the same.
-    pub fn lay(&self, kernel: Kernel, buffers: &mut Buffers, intake: &mut Intake) -> ControlFlow<()> {
-        match kernel.0 {
-            InstructionSet::Portable => self.lay_with(Portable, buffers, intake),
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512(_, Some(simd)) => self.lay_with(simd, buffers, intake),
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2(simd) | InstructionSet::Avx512(simd, None) => self.lay_with(simd, buffers, intake),
-            #[cfg(target_arch = "aarch64")]
-            InstructionSet::Neon(simd) => self.lay_with(simd, buffers, intake),
-        }
-    }
-
-    fn lay_with(&self, simd: impl Bounder, buffers: &mut Buffers, intake: &mut Intake) -> ControlFlow<()> {
+    fn lay(&self, simd: impl Bounder, buffers: &mut Buffers, intake: &mut Intake) -> ControlFlow<Halt> {
         let (rooter, columns) = (&self.rooter, &Vec::from_iter(self.columns.iter().map(Rc::as_ref)));
         let (width, parents) = (intake.width, rooter.parents.states.len());
         let mut search = |taker: &mut dyn Taker, sample: usize, wanted: usize, cut: Value| {
-            let tries_left = wanted.saturating_mul(MOST_TRIES.1).saturating_add(MOST_TRIES.0);
+            let tries_left = wanted.saturating_mul(MOST_TRIES).saturating_add(SPARE_TRIES);
             let mut search = Search { simd, rooter, columns, buffers, intake, taker, cut, tries_left };
-            match search.run(&mut evenly(parents, sample)) {
-                ControlFlow::Break(Halt::Stopped) => ControlFlow::Break(()),
-                ControlFlow::Break(Halt::GaveUp) | ControlFlow::Continue(()) => ControlFlow::Continue(search.cut),
-            }
+            search.run(&mut evenly(parents, sample)).map_continue(|()| search.cut)
         };
         let smaller = |&sample: &usize| (sample > LEAST_SAMPLE).then_some((sample / SMALLER_BY).max(LEAST_SAMPLE));
         let largest = (parents / SAMPLE_EVERY).max(LEAST_SAMPLE).min(parents);
+        let may_slip = self.pass.plan.steps[self.steps.end - 1].depth >= self.pass.first_slip();
         let mut cut = DEAD;
         for sample in Vec::from_iter(std::iter::successors(Some(largest), smaller)).into_iter().rev() {
             let share = (width as u64 * sample as u64).div_ceil(parents as u64) as usize;
@@ -97,6 +107,9 @@ impl<'a> Row<'a> {
             let mut best = Best { values: Vec::new(), wanted };
             cut = search(&mut best, sample, wanted, cut)?;
             cut = nth_best(&mut best.values, wanted).unwrap_or(cut);
+            if may_slip && sample == largest && best.values.len() * LEAST_FILL < wanted {
+                return ControlFlow::Break(Halt::GaveUp);
+            }
         }
         search(&mut Grower::new(simd, (self.pass, &self.steps), rooter, &self.priced), parents, width, cut)?;
         ControlFlow::Continue(())

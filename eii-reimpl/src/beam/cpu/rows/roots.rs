@@ -17,7 +17,7 @@ use crate::simd::{SCORES, Scores};
 pub struct Root {
     /// By [fate](super::columns::Fate) and by label, what a side adds to the colour term.
     pub gains: [Scores; 3],
-    /// The unused pieces, twice over to fill a vector.
+    /// The unused pieces. A vector of scores is as large as two sets.
     pub unused: [PieceSet; 2],
     /// The label that it shows to each cell, and its tallies once those are met.
     pub shown: [Label; ROW],
@@ -41,7 +41,7 @@ struct Worth {
 /// Makes the roots of one row.
 pub struct Rooter<'a> {
     pub parents: &'a Parents<'a>,
-    /// For each cell, where a parent shows a label to it, and where its `falls` start.
+    /// For each cell, where a parent shows a label to it, and which of `falls` is for its label 0.
     olders: [(Source, u8); ROW],
     /// By change and by label, what meeting a side takes off the tallies.
     falls: Box<[[u16; TALLIES]; 256]>,

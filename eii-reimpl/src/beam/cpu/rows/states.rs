@@ -106,6 +106,7 @@ impl<S: Features> Taker for Grower<'_, S> {
                     (state.ancestor, state.path) = (index, back_from(effects.len()));
                     state.value = state.value.wrapping_add(rooter.term(state) as i16);
                 }
+                intake.made.iter_mut().for_each(|made| *made += states.len() as u64);
                 *cut += intake.store(states);
             },
         );
