@@ -32,7 +32,7 @@ def renumbered() -> eii.Puzzle:
     ],
 )
 def test_the_arrays_describe_each_states_board(puzzle: Callable[[], eii.Puzzle], depth: int, flags: Any) -> None:
-    layer = layers_of(puzzle(), [depth], **flags)[0][-1]
+    (layer,), _ = layers_of(puzzle(), [depth], **flags)
     assert depth <= layer.depth < depth + 8
     assert layer.value.max() == 0
     assert len(np.unique(layer.pieces, axis=0)) > 50
@@ -52,12 +52,10 @@ def test_the_arrays_describe_each_states_board(puzzle: Callable[[], eii.Puzzle],
 
 def test_boards_and_layers_know_their_ancestors() -> None:
     layers, result = layers_of(None, [0, 96, 200, 256], unit=None, nodes=2e5, keep=440, threads=2, out="run")
-    by_place = {(layer.unit, layer.depth): layer for layer in layers if layer.ending == 0}
-    assert {(layer.depth, layer.ending) for layer in layers} - {(depth, 0) for _, depth in by_place} == {(200, 1), (256, 1)}
+    by_place = {(layer.unit, layer.depth): layer for layer in layers}
     assert len({board.unit for board in result.boards}) > 1
-    early = sorted(depth for unit, depth in by_place if unit == 0)[1]
-    assert {tuple(board.ancestors) for board in result.boards} == {(13, early), (13, early, 200, 256)}
     for board in result.boards:
+        assert list(board.ancestors) == [13, 96, 200, 256]
         for depth, state in board.ancestors.items():
             pieces = by_place[board.unit, depth].pieces[state]
             assert (pieces == board.pieces).sum() == depth
@@ -67,6 +65,16 @@ def test_boards_and_layers_know_their_ancestors() -> None:
         early.ancestors(200)
     with pytest.raises(IndexError):
         early.board(len(early))
+
+
+def test_a_wide_unit_shows_whole_rows_and_both_endings() -> None:
+    layers, result = layers_of(None, [96, 200], width=6000, keep=440)
+    assert [(layer.depth, layer.ending) for layer in layers] == [(99, 0), (200, 0), (200, 1)]
+    assert {tuple(board.ancestors) for board in result.boards} == {(99, 200), (99,)}
+    for board in result.boards:
+        assert (layers[0].pieces[board.ancestors[99]] == board.pieces).sum() == 99
+    for late in layers[1:]:
+        assert ((layers[0].pieces[late.ancestors(99)] == late.pieces) & (late.pieces > 0)).sum() == 99 * len(late)
 
 
 @pytest.mark.parametrize("goal", ["score", "clean", "linear"])

@@ -45,7 +45,7 @@ fn a_comparison_measures_the_stronger_side_with_a_range() {
     assert!(compare("--clues six").with_status(2).stderr.contains("six"));
     assert!(compare("--goal clean").with_status(2).stderr.contains("do not compare"));
 
-    let (with, against) = ("--width 300 --nodes 400k", "--width 60 --nodes 200k");
+    let (with, against) = ("--width 300 --nodes 400k", "--width 20 --nodes 100k");
     let line = ["bench", "--with", with, "--against", against, "--score", "453", "--time", "1h", "--json"];
     let report = scratch.run(&line).with_status(0).json();
     let [low, ratio, high] = ["low", "ratio", "high"].map(|key| report[key].as_f64().unwrap());

@@ -30,8 +30,7 @@ fn a_mailed_file_is_merged_and_does_not_outvote_a_run_folder() {
     );
     let merged = scratch.eii("merge mail.eii five --out all --json").with_status(0).json();
     assert_eq!((&merged["nodes"], &merged["problems"]), (&five["nodes"], &serde_json::json!([])));
-    let saved: u64 = five["ladder"].as_object().unwrap().values().map(|rung| rung["boards"].as_u64().unwrap()).sum();
-    assert_eq!(merged["added"], saved + 1);
+    assert_eq!(merged["added"], 2);
 
     scratch.write("newer.eii", "eii-boards 2\n");
     assert!(scratch.eii("merge newer.eii --out none").with_status(1).stderr.contains("version 2"));

@@ -11,7 +11,7 @@ fn the_bench_signatures_are_those_of_every_processor() {
         format!("{flags}: {} nodes, {}\n", bench["nodes"], bench["signature"])
     };
     let work = [
-        "--width 2000",
+        "--width 6000",
         "--width 2000 --goal clean",
         "--method gpu-beam --gpu none --width 1000",
         "--method eii --nodes 500k",

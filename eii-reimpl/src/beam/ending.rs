@@ -8,6 +8,9 @@ use std::sync::Arc;
 use super::plan::steps::Plan;
 use super::value::valuation::StepTerms;
 
+/// A narrower beam loses as much by halving its width as it gains by a second ending.
+pub const LEAST_WIDTH: usize = 5000;
+
 pub struct Ending {
     /// The steps that it shares with the first plan.
     pub fork: usize,

@@ -161,7 +161,7 @@ impl Engine for BeamEngine<'_> {
     fn run(&mut self, unit: &Unit, sink: &mut dyn Sink) -> Result<UnitEnd, Failure> {
         let (Plan { goal, steps, flaw, .. }, mut rng) = (&self.beam.plan, unit.rng());
         let noise = self.first_noise(&mut rng);
-        let (ending, mut counts) = (self.beam.ending(), BTreeMap::new());
+        let (ending, mut counts) = (self.beam.ending(unit.width), BTreeMap::new());
         let pass = self.beam.pass(&noise, unit.width);
         let main = Pass { fork: ending.map(|ending| ending.fork), ..pass };
         let hooked = self.beam.hook.as_ref().map(|hook| (hook, unit));

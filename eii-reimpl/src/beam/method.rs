@@ -6,7 +6,7 @@ use eii_constants::{BeamLessons, BeamSettings, Constants, ConstantsError, Lesson
 use eii_format::{Board, Colour, Flaw, Goal, Objective, Puzzle, Symmetry, has_mismatch, verify};
 
 use super::cpu::kernel::Kernel;
-use super::ending::Ending;
+use super::ending::{self, Ending};
 #[cfg(feature = "gpu")]
 use super::gpu::card::Gpu;
 use super::hook::Hook;
@@ -137,9 +137,10 @@ impl Beam {
         Pass { plan, terms, settings, model, noise, width, may_slip, by_rows: true, fork: None, thorough: None, keep }
     }
 
-    /// The second ending of a unit's main pass. A card makes none.
-    pub(super) fn ending(&self) -> Option<&Ending> {
-        self.ending.as_ref().filter(|_| matches!(self.passes, Passes::Streamed) || self.hook.is_some())
+    /// The second ending of a main pass of that width. A card makes none.
+    pub(super) fn ending(&self, width: usize) -> Option<&Ending> {
+        let is_on_processor = matches!(self.passes, Passes::Streamed) || self.hook.is_some();
+        self.ending.as_ref().filter(|_| is_on_processor && width >= ending::LEAST_WIDTH)
     }
 
     /// The value in nats of a partial board, as far as it follows the beam's order without a gap.

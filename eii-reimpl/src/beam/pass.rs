@@ -21,6 +21,9 @@ use super::value::valuation::{Model, StepTerms, Valuation};
 use crate::piece_set::PieceSet;
 use crate::search::{Failure, Sink};
 
+/// With fewer parents, a whole row does not repay its tables and its samples.
+pub const LEAST_ROOTS: usize = 1024;
+
 /// What makes passes: the processor, a card, or a card's twin.
 pub trait Runner {
     /// Makes the pass. `None` if the sink stopped it.
@@ -103,7 +106,9 @@ impl<'a> Pass<'a> {
     /// The rows that may be laid whole. A thorough pass has none, and a pass with a fork none past that.
     pub fn rows(&self) -> impl Iterator<Item = Range<usize>> + use<'a> {
         let end = if self.by_rows && self.thorough.is_none() { self.fork.unwrap_or(usize::MAX) } else { 0 };
-        self.plan.rows.iter().filter(move |row| row.end <= end).cloned()
+        let pass = *self;
+        let is_wide = move |step: usize| pass.limits(pass.plan.steps[step].depth).width >= LEAST_ROOTS;
+        self.plan.rows.iter().filter(move |row| row.end <= end && is_wide(row.start)).cloned()
     }
 
     /// How the parents of a stage are valued anew, if it ends in a later epoch than they were made in.

@@ -10,11 +10,11 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::cpu::runner::Processor;
+use super::ending::LEAST_WIDTH;
 use super::pass::{Pass, Runner};
 use super::state::MoveId;
 use super::tests::{
-    assert_states_are_those_of_their_boards, no_noise, random_puzzle, run, sample_beams, shipped_beam,
-    without_clashing_pins,
+    assert_states_are_those_of_their_boards, no_noise, random_puzzle, sample_beams, shipped_beam, without_clashing_pins,
 };
 use super::{Beam, Kernel};
 use crate::search::{Collector, Method, Unit};
@@ -77,7 +77,7 @@ fn a_row_with_room_for_everything_gives_the_states_of_the_stream() {
 fn every_kernel_lays_the_same_rows_with_the_values_of_the_plain_evaluation() {
     let mut laid = 0;
     for (beam, noise) in sample_beams().into_iter().map(|beam| (beam, no_noise())) {
-        let pass = Pass { fork: beam.ending().map(|ending| ending.fork), ..beam.pass(&noise, 6000) };
+        let pass = Pass { fork: beam.ending(LEAST_WIDTH).map(|ending| ending.fork), ..beam.pass(&noise, 6000) };
         let mut processors = Vec::from_iter(Kernel::available().into_iter().map(Processor::new));
         processors.iter_mut().for_each(|processor| processor.start(pass).unwrap());
         for row in pass.rows() {
@@ -130,7 +130,7 @@ fn a_row_is_left_to_the_stream_where_its_fillings_need_pieces_twice_or_need_slip
 fn the_second_ending_has_the_values_of_the_plain_evaluation() {
     for objective in [Objective::Score, Objective::Clean] {
         let (beam, noise) = (official_beam(objective, Clues::One), no_noise());
-        let (ending, sink) = (beam.ending().unwrap(), &mut Collector::default());
+        let (ending, sink) = (beam.ending(LEAST_WIDTH).unwrap(), &mut Collector::default());
         let (pass, mut processor) =
             (Pass { fork: Some(ending.fork), ..beam.pass(&noise, 300) }, Processor::new(beam.kernel));
         assert_eq!(ending.fork + 1, 16 * (16 - beam.settings.teeth));
@@ -145,11 +145,12 @@ fn the_second_ending_has_the_values_of_the_plain_evaluation() {
 fn the_two_endings_leave_their_holes_at_opposite_ends() {
     for clues in [Clues::One, Clues::Five] {
         let beam = official_beam(Objective::Clean, clues);
-        let last_cells = [&beam.plan, &beam.ending().unwrap().plan].map(|plan| plan.steps.last().unwrap().cell);
+        let last_cells =
+            [&beam.plan, &beam.ending(LEAST_WIDTH).unwrap().plan].map(|plan| plan.steps.last().unwrap().cell);
         let mut lead = [0; 2];
         for index in 0..4 {
             let mut found = Collector::default();
-            beam.engine().run(&Unit { seed: 1, index, width: 2000, nodes: 0 }, &mut found).unwrap();
+            beam.engine().run(&Unit { seed: 1, index, width: LEAST_WIDTH, nodes: 0 }, &mut found).unwrap();
             let distance = |board: &Board, to: usize| {
                 let holes = (0..256).filter(|&cell| board.cells()[cell].is_none());
                 holes.map(|cell| ((cell % 16).abs_diff(to % 16) + (cell / 16).abs_diff(to / 16)) as i32).sum::<i32>()

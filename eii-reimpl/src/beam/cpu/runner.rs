@@ -13,7 +13,7 @@ use super::stream;
 use crate::beam::ending::Ending;
 use crate::beam::hook::Hook;
 use crate::beam::layer::Layer;
-use crate::beam::pass::{LastLayer, Pass, Runner};
+use crate::beam::pass::{LEAST_ROOTS, LastLayer, Pass, Runner};
 use crate::beam::state::{MoveId, STAGE, State, Value, count_by_slips, fixed};
 use crate::piece_set::PieceSet;
 use crate::search::{Failure, Sink, Unit};
@@ -23,9 +23,6 @@ pub const BEST_WIDTH: usize = 4_000_000;
 
 /// States are numbered in 32 bits.
 pub const MOST_WIDTH: usize = 1 << 30;
-
-/// With fewer parents, a row does not repay its tables and its samples.
-const LEAST_ROOTS: usize = 1024;
 
 /// Three layers with room to spare, and the ancestry.
 const BYTES_PER_WIDTH: u64 = 9 * size_of::<State>() as u64 / 2 + 64;

@@ -71,7 +71,7 @@ impl Layout {
         let mut layout = Layout { moves: [None; LANES], is_near: true };
         let mut rooms: [_; LANES / QUARTER] = std::array::from_fn(|nth| {
             let end = (nth + 1) * QUARTER;
-            nth * QUARTER..end - usize::from(end % SCORES == 0)
+            nth * QUARTER..end - usize::from(end.is_multiple_of(SCORES))
         });
         for group in groups {
             let room = rooms.iter_mut().find(|room| room.len() >= group.len())?;
