@@ -88,6 +88,11 @@ pub struct Limits {
 }
 
 impl<'a> Pass<'a> {
+    /// The epoch of the states that a stage makes.
+    fn epoch(&self, stage: &Range<usize>) -> usize {
+        epoch_of(self.plan.steps[stage.end - 1].depth)
+    }
+
     fn slip(&self, epoch: usize) -> Value {
         self.thorough.map_or(self.model.valuations[epoch].slip, |_| slips::thorough_price(self.plan.flaw))
     }
@@ -113,7 +118,7 @@ impl<'a> Pass<'a> {
 
     /// How the parents of a stage are valued anew, if it ends in a later epoch than they were made in.
     pub fn revaluation(&self, stage: &Range<usize>) -> Option<Revaluation> {
-        let [old, new] = [stage.start.saturating_sub(1), stage.end - 1].map(|at| epoch_of(self.plan.steps[at].depth));
+        let (old, new) = (epoch_of(self.plan.steps[stage.start.saturating_sub(1)].depth), self.epoch(stage));
         let (valuations, dearer_slip) = (&self.model.valuations, self.slip(new) - self.slip(old));
         (old != new).then(|| Revaluation::new(&self.plan.tallies, &valuations[old], &valuations[new], dearer_slip))
     }
@@ -139,7 +144,8 @@ impl<'a> Pass<'a> {
     /// of the layer has a piece left that is not `alive`.
     pub fn prices(&self, first: usize, length: usize, parents: &[State], alive: &PieceSet) -> Vec<Prices<'a>> {
         let (steps, tallies, depth) = (&self.plan.steps, &*self.plan.tallies, self.plan.steps[first].depth);
-        let (valuation, slip) = (&self.model.valuations[epoch_of(depth)], self.slip(epoch_of(depth)));
+        let stage = first..first + length;
+        let (valuation, slip) = (self.valuation(&stage), self.slip(self.epoch(&stage)));
         let availability = Availability::new(parents, tallies, &valuation.weights);
         let (mut listed, mut outlooks) = (Vec::new(), Vec::new());
         let price = |(at, moves): (usize, Rc<PricedMoves>)| {
@@ -164,18 +170,17 @@ impl<'a> Pass<'a> {
                 outlook: Outlook::new(&links, table),
             }
         };
-        (first..).zip(self.priced_moves(first..first + length)).map(price).collect()
+        (first..).zip(self.priced_moves(stage)).map(price).collect()
     }
 
     /// The valuation of the states that a stage makes.
     pub fn valuation(&self, stage: &Range<usize>) -> &'a Valuation {
-        self.model.at(self.plan, stage.end - 1)
+        &self.model.valuations[self.epoch(stage)]
     }
 
     /// The moves of each step of a stage, with their noise.
     pub fn priced_moves(&self, stage: Range<usize>) -> Vec<Rc<PricedMoves>> {
-        let (epoch, mut kinds) = (epoch_of(self.plan.steps[stage.end - 1].depth), Vec::new());
-        let (valuation, slip) = (&self.model.valuations[epoch], self.slip(epoch));
+        let (valuation, slip, mut kinds) = (self.valuation(&stage), self.slip(self.epoch(&stage)), Vec::new());
         let price = |step: &Step| {
             let mut moves = cached(&mut kinds, Arc::as_ptr(&step.moves), || {
                 PricedMoves::new(&step.moves, &self.plan.tallies, valuation, slip, self.noise)

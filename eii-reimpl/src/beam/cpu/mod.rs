@@ -2,7 +2,7 @@
 //!
 //! A wide beam fits no cache, so the `runner` takes it through several cells at a time. For each such
 //! stage the `pilot` sets thresholds from a sample, and the `stream` then takes every state through
-//! the stage depth first, with the `kernel`. Where no piece may slip, `rows` lays a whole row as one stage. Both
+//! the stage depth first, with the `kernel`. Where no piece need slip, `rows` lays a whole row as one stage. Both
 //! fill the next layer through the `intake`, and the `ancestry` remembers how the states came about.
 
 mod ancestry;

@@ -42,13 +42,8 @@ impl Place {
 /// Whether a step can be the next cell of a row.
 fn goes_on(row: &[Step], step: &Step) -> bool {
     let handed = row.last().and_then(|last| hand_over(last, step)).map(|(_, key)| key);
-    let others = (0..2).filter(|&key| Some(key) != handed).map(|key| step.sources[key].slot);
-    let is_older = |slot: u8| row.iter().all(|it| !it.open_slots.contains(&slot));
-    match Vec::from_iter(others.filter(|&slot| slot != 0))[..] {
-        [] => true,
-        [slot] => is_older(slot),
-        _ => false,
-    }
+    let others = (0..2).filter(|&key| Some(key) != handed).map(|key| step.sources[key]);
+    others.clone().filter(|key| key.slot != 0).count() <= 1 && others.clone().all(|key| key.is_older_than(row))
 }
 
 /// The rows in order. Those that are no longer than a stage are left out, as they would gain nothing, and so are all

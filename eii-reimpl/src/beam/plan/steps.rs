@@ -40,6 +40,11 @@ impl Source {
     pub fn label(self, state: &State) -> Label {
         state.front[usize::from(self.slot)] | self.pinned
     }
+
+    /// Whether a state shows the label before these steps, as none of them leaves it.
+    pub fn is_older_than(self, steps: &[Step]) -> bool {
+        self.slot == 0 || steps.iter().all(|step| !step.open_slots.contains(&self.slot))
+    }
 }
 
 /// The filling of one cell.

@@ -4,9 +4,8 @@
 //! bends it through the features of [`shape`].
 
 use super::lesson::{FRAME, INNER, Vector};
-use crate::beam::plan::position::Position;
 use crate::beam::plan::tallies::{Counts, SideChange, Tallies};
-use crate::beam::state::{SLIPS, State, Value, bounded_term, fixed};
+use crate::beam::state::{SLIPS, State, TALLIES, Value, bounded_term, fixed};
 use crate::colour_value;
 
 /// By tally, its counts and the term that theory gives them.
@@ -92,8 +91,9 @@ impl Colours {
     }
 
     /// The term from scratch.
-    pub fn evaluate(&self, position: &Position) -> Value {
-        position.tally[1..SLIPS].iter().map(|&tally| self.by_tally[usize::from(tally)]).sum()
+    #[inline(always)]
+    pub fn evaluate(&self, tally: &[u16; TALLIES]) -> Value {
+        tally[1..SLIPS].iter().map(|&tally| self.by_tally[usize::from(tally)]).sum()
     }
 }
 

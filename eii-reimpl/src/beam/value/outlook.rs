@@ -59,8 +59,7 @@ impl Link<'_> {
             let [step, next] = pair else { return None };
             let (side, key) = hand_over(step, next)?;
             let other = next.sources[1 - key];
-            let is_shown = other.slot == 0 || steps[..=nth].iter().all(|it| !it.open_slots.contains(&other.slot));
-            is_shown.then_some(Link { side, key, other, moves: &next.moves })
+            other.is_older_than(&steps[..=nth]).then_some(Link { side, key, other, moves: &next.moves })
         })
     }
 

@@ -91,7 +91,7 @@ impl Model {
             lookahead::pending(terms[..path.len()].iter().map(|terms| &terms.probes)).map(|(start, probe)| {
                 self.at(plan, start).lookahead.evaluate(plan, probe, first_slip, &plan.position(&path[..=start]))
             });
-        valuation.colours.evaluate(&position)
+        valuation.colours.evaluate(&position.tally)
             + valuation.weights.evaluate(&plan.tallies, &position)
             + lookahead.sum::<Value>()
             + holes::evaluate(&position)

@@ -10,6 +10,7 @@ use crate::beam::plan::rows::{Place, ROW};
 use crate::beam::plan::steps::Source;
 use crate::beam::plan::tallies::{Label, SideChange};
 use crate::beam::state::{SLIPS, State, TALLIES, Value};
+use crate::beam::value::colours::Colours;
 use crate::piece_set::PieceSet;
 use crate::simd::{SCORES, Scores};
 
@@ -41,6 +42,7 @@ struct Worth {
 /// Makes the roots of one row.
 pub struct Rooter<'a> {
     pub parents: &'a Parents<'a>,
+    pub colours: &'a Colours,
     /// For each cell, where a parent shows a label to it, and which of `falls` is for its label 0.
     olders: [(Source, u8); ROW],
     /// By change and by label, what meeting a side takes off the tallies.
@@ -50,7 +52,7 @@ pub struct Rooter<'a> {
 }
 
 impl<'a> Rooter<'a> {
-    pub fn new(pass: Pass, row: &Range<usize>, parents: &'a Parents<'a>) -> Rooter<'a> {
+    pub fn new(pass: Pass<'a>, row: &Range<usize>, parents: &'a Parents<'a>) -> Rooter<'a> {
         let (tallies, steps, colours) =
             (&*pass.plan.tallies, &pass.plan.steps[row.clone()], &pass.valuation(row).colours);
         let (mut olders, mut falls) = ([Default::default(); ROW], Box::new([[0; TALLIES]; 256]));
@@ -70,13 +72,7 @@ impl<'a> Rooter<'a> {
             Worth { opened, joined: opened + met, term }
         };
         let worth = [Worth::default()].into_iter().chain(colours.by_tally.iter().enumerate().skip(1).map(worth));
-        Rooter { parents, olders, falls, worth: worth.collect() }
-    }
-
-    /// The colour term of a state.
-    #[inline(always)]
-    pub fn term(&self, state: &State) -> Value {
-        state.tally[1..SLIPS].iter().map(|&tally| self.worth[usize::from(tally)].term).sum()
+        Rooter { parents, colours, olders, falls, worth: worth.collect() }
     }
 
     /// A state's tallies once the row has met the labels that it shows, which this writes down.
@@ -101,7 +97,7 @@ impl<'a> Rooter<'a> {
         }
         for root in &mut *roots {
             let state = &self.parents.states[root.place as usize];
-            root.bare = Value::from(self.parents.value(state)) - self.term(state);
+            root.bare = Value::from(self.parents.value(state)) - self.colours.evaluate(&state.tally);
         }
         for root in roots {
             let ([_, opened, joined], mut base) = (&mut root.gains, root.bare);

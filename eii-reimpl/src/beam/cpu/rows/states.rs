@@ -104,7 +104,7 @@ impl<S: Features> Taker for Grower<'_, S> {
                     intake.marks.mark(state.ancestor);
                     intake.halves.push(Link { index, ancestor: state.ancestor, path: back_from(STAGE) });
                     (state.ancestor, state.path) = (index, back_from(effects.len()));
-                    state.value = state.value.wrapping_add(rooter.term(state) as i16);
+                    state.value = state.value.wrapping_add(rooter.colours.evaluate(&state.tally) as i16);
                 }
                 intake.made.iter_mut().for_each(|made| *made += states.len() as u64);
                 *cut += intake.store(states);
