@@ -13,19 +13,19 @@ const MAILING_LIST: &str = "https://groups.io/g/eternity2";
 /// With more pins than the clues and a row, the board may be someone's record laid again.
 const MOST_PINS: usize = 5 + 16;
 
-/// The goal, its cells, whether all five clues are kept, the merit and its holder. The first row that suits counts.
-const TABLE: [(Objective, Option<&str>, bool, u32, &str); 7] = [
-    (Score, None, true, 466, "Jef, on Eternity@Home, September 2026"),
-    (Score, None, false, 470, "Joshua Blackwood, 2021"),
-    (Clean, None, true, 248, "this project, December 2026"),
-    (Clean, None, false, 249, "Louis Verhaard, 2009"),
-    (Linear, None, false, 230, "Joshua Blackwood, December 2021"),
-    (Score, Some("inner"), false, 358, "Peter McGavin, December 2021"),
-    (Clean, Some("inner"), false, 190, "Max, by 2010, as Louis Verhaard recalled it"),
-];
+/// A goal, its cells, and whether all five clues are kept.
+type Contest = (Objective, Option<&'static str>, bool);
 
-/// Where this project has gone past that table. A board that falls short of these is the best known only elsewhere.
-const OURS: [(Objective, Option<&str>, u32); 2] = [(Score, Some("inner"), 360), (Clean, Some("inner"), 194)];
+/// The best known merits with their holders, and ours where it has gone past one. The first row that suits counts.
+const TABLE: [(Contest, u32, &str, Option<u32>); 7] = [
+    ((Score, None, true), 466, "Jef, on Eternity@Home, September 2026", None),
+    ((Score, None, false), 470, "Joshua Blackwood, 2021", None),
+    ((Clean, None, true), 248, "this project, December 2026", None),
+    ((Clean, None, false), 249, "Louis Verhaard, 2009", Some(250)),
+    ((Linear, None, false), 230, "Joshua Blackwood, December 2021", None),
+    ((Score, Some("inner"), false), 358, "Peter McGavin, December 2021", Some(360)),
+    ((Clean, Some("inner"), false), 190, "Max, by 2010, as Louis Verhaard recalled it", Some(194)),
+];
 
 /// The best known board that a find equals or beats.
 #[derive(Serialize)]
@@ -46,9 +46,10 @@ impl BestKnown {
         (is_own_find && goal.scope().kept() == 0 && official::has_official_pieces(&record.puzzle)).then_some(())?;
         let objective = if goal.objective() == Objective::Perfect { Score } else { goal.objective() };
         let (only, has_five) = (goal.scope().only(), record.board.verdict().clues_kept() == 5);
-        let (.., needs_five, merit, holder) =
-            TABLE.into_iter().find(|row| (row.0, row.1) == (objective, only.as_deref()) && (has_five || !row.2))?;
-        let ours = OURS.into_iter().find(|row| (row.0, row.1) == (objective, only.as_deref())).map(|row| row.2);
+        let suits = |(goal, cells, needs_five): Contest| {
+            (goal, cells) == (objective, only.as_deref()) && (has_five || !needs_five)
+        };
+        let ((.., needs_five), merit, holder, ours) = TABLE.into_iter().find(|row| suits(row.0))?;
         let clues = match (needs_five, only) {
             (true, _) => " with all five clues",
             (false, None) => " with the starter",

@@ -23,8 +23,9 @@ const TURN: Duration = Duration::from_secs(1);
 const MOST_RUNNING: usize = 8;
 const MOST_WAITING: usize = 1000;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
-/// How long the end of the run waits for the programs.
-const LAST_WAIT: Duration = Duration::from_secs(5);
+/// The end of the run waits this long for some call to end, and `LAST_WAIT` for all of them.
+const PATIENCE: Duration = Duration::from_secs(5);
+const LAST_WAIT: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(5);
 
 pub struct OnFind {
@@ -122,16 +123,24 @@ struct Call {
 
 impl Runner {
     fn run(mut self, notices: &Receiver<Notice>) {
-        let mut closed = None;
-        while closed.is_none_or(|closed: Instant| !self.is_idle() && closed.elapsed() < LAST_WAIT) {
+        let (mut closed, mut last_ending) = (None, Instant::now());
+        loop {
             match if self.is_idle() { notices.recv().map_err(TryRecvError::from) } else { notices.try_recv() } {
                 Ok(notice) => self.queue(notice),
-                Err(end) => {
-                    closed = closed.or((end == TryRecvError::Disconnected).then(Instant::now));
+                Err(TryRecvError::Empty) => thread::sleep(POLL),
+                Err(TryRecvError::Disconnected) => {
+                    let closed = *closed.get_or_insert_with(Instant::now);
+                    if self.is_idle() || closed.max(last_ending).elapsed() > PATIENCE || closed.elapsed() > LAST_WAIT {
+                        break;
+                    }
                     thread::sleep(POLL);
                 }
             }
+            let running = self.calls.len();
             self.calls = std::mem::take(&mut self.calls).into_iter().filter_map(|call| self.follow(call)).collect();
+            if self.calls.len() < running {
+                last_ending = Instant::now();
+            }
             if self.calls.len() < MOST_RUNNING
                 && self.calls.last().is_none_or(|call| call.began.elapsed() > TURN)
                 && let Some(notice) = self.waiting.pop_front()
@@ -140,7 +149,11 @@ impl Runner {
             }
         }
         if !self.is_idle() {
-            self.fail("has not ended with the run, and is left running");
+            let untold = match self.waiting.len() {
+                0 | 1 => String::new(),
+                waiting => format!(". Of the {waiting} boards that wait for it, it hears of the best alone"),
+            };
+            self.fail(&format!("has not ended with the run, and is left running{untold}"));
         }
         // The best board is the one that must not go untold.
         if let Some(notice) = std::mem::take(&mut self.waiting).into_iter().max_by_key(|notice| notice.is_best) {

@@ -119,7 +119,7 @@ fn a_board_as_good_as_the_best_known_is_called_out() {
         (
             "one-clue-clean-249",
             "--clues one --goal clean",
-            Some("249/256 pieces with the starter (Louis Verhaard, 2009)"),
+            Some("249/256 pieces with the starter (Louis Verhaard, 2009). This project has a 250."),
         ),
     ] {
         let scratch = Scratch::new();

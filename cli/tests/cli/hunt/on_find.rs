@@ -6,7 +6,7 @@ use super::{contents, text};
 use crate::solve::saved;
 use crate::support::{Ran, Scratch};
 
-const HUNT: &str = "solve --seed 11 --width 50 --nodes 150k --threads 1 --aim 445 --out hunt --json --on-find";
+const HUNT: &str = "solve --seed 11 --width 50 --nodes 150k --threads 1 --aim 448 --out hunt --json --on-find";
 
 /// Writes a program, and gives its name.
 fn program(scratch: &Scratch, name: &str, shell: &str, batch: &str) -> String {
@@ -27,15 +27,20 @@ fn hunt(scratch: &Scratch, program: &str) -> Ran {
 #[test]
 fn it_hears_of_each_aimed_or_best_board_once_it_is_saved_whatever_its_name() {
     let (scratch, name) = (Scratch::new(), if cfg!(windows) { "Ada's own" } else { "Ada's \"own\" $(x); y" });
-    let shell = "cat >>told; grep -c '^end' hunt/boards-0001.eii >>counts; echo noise";
-    let ran = hunt(&scratch, &program(&scratch, name, shell, "find \"url\" >>told"));
+    // Together, the shell's calls outlast the 5 seconds that a run would wait for one that hangs.
+    let shell = "cat >told$$; grep -c '^end' hunt/boards-0001.eii >>counts; echo noise; sleep 0.8";
+    // Calls overlap on a busy computer, and Windows lets only one of them write to a file.
+    let batch = ":next\r\nset /a n+=1\r\nif exist told%n% goto next\r\nfind \"url\" >told%n%";
+    let ran = hunt(&scratch, &program(&scratch, name, shell, batch));
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
-    let lines = text(&scratch, "told").replace(['\r', '\n'], "");
-    let told = Vec::from_iter(serde_json::Deserializer::from_str(&lines).into_iter::<Value>().map(Result::unwrap));
-    let aimed = saved(&scratch, "hunt").iter().filter(|record| record.board.score() >= 445).count();
-    assert!(aimed > 1 && told.iter().filter(|find| find["reaches_aim"] == true).count() == aimed, "{told:?}");
+    let names = std::fs::read_dir(scratch.path("")).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    let lines =
+        names.filter(|name| name.starts_with("told")).map(|name| text(&scratch, &name).replace(['\r', '\n'], ""));
+    let told = Vec::from_iter(lines.map(|line| serde_json::from_str::<Value>(&line).unwrap()));
+    let aimed = saved(&scratch, "hunt").iter().filter(|record| record.board.score() >= 448).count();
+    assert!(aimed > 6 && told.iter().filter(|find| find["reaches_aim"] == true).count() == aimed, "{told:?}");
     assert!(told.iter().all(|find| find["reaches_aim"] == true || find["new_best"] == true));
-    let best = told.iter().rfind(|find| find["new_best"] == true).unwrap();
+    let best = told.iter().filter(|find| find["new_best"] == true).max_by_key(|find| find["merit"].as_u64()).unwrap();
     assert_eq!((&best["url"], &best["file"]), (&ran.json()["best"]["url"], &ran.json()["file"]));
     if cfg!(unix) {
         assert!(text(&scratch, "counts").lines().zip(1..).all(|(count, nth)| count.parse::<u32>().unwrap() >= nth));
