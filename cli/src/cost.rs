@@ -30,7 +30,17 @@ impl Machine {
 
     /// The mean time to a find by the clock, with its range.
     pub fn wait(&self, cost: &Cost) -> String {
-        let [mean, low, high] = [cost.core_seconds, cost.low, cost.high].map(|work| span(work / self.threads as f64));
+        let [mean, low, high] = [cost.core_seconds, cost.low, cost.high].map(|work| self.span(work));
         format!("{mean} on {} (90%: {low} to {high})", self.name)
+    }
+
+    /// A sentence on the time to one find, which a hunter would else take to lie in the range of the mean.
+    pub fn one_wait(&self, cost: &Cost) -> String {
+        let [low, high] = [cost.wait_low, cost.wait_high].map(|work| self.span(work));
+        format!("Finds come at random, so nine waits in ten take {low} to {high}.")
+    }
+
+    fn span(&self, core_seconds: f64) -> String {
+        span(core_seconds / self.threads as f64)
     }
 }

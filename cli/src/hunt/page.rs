@@ -170,7 +170,8 @@ impl<'a> View<'a> {
     }
 
     fn next_score(&self) -> Markup {
-        let Some(Cost { score, core_seconds, low, high, basis: Some(basis), .. }) = self.cost else {
+        let Some(Cost { score, core_seconds, low, high, wait_low, wait_high, basis: Some(basis), .. }) = self.cost
+        else {
             return html! { p {
                 @if self.best.board.verdict().is_solution() {
                     "The puzzle is solved."
@@ -189,12 +190,12 @@ impl<'a> View<'a> {
             }
             None => format!("this hunt's {families} saved families of {from} and up"),
         };
-        let [mean, low, high] = [core_seconds, low, high].map(core_time);
+        let [mean, low, high, wait_low, wait_high] = [core_seconds, low, high, wait_low, wait_high].map(core_time);
         html! {
             p .forecast { (self.ladders.goal.fraction(score)) (if at_least { " in at least " } else { " in about " }) (mean) }
             p {
                 "That is the mean work for one independent find, and its 90% range is " (low) " to " (high) ". \
-                 Any one wait may be a tenth of the mean, or three times it."
+                 Finds come at random, so nine waits in ten take " (wait_low) " to " (wait_high) "."
             }
             p .note {
                 "This is a forecast from " (basis) ". By it, " (score) " is " (format!("{factor:.1}"))

@@ -63,11 +63,12 @@ impl Estimate {
 fn cost_in_words(forecast: &Forecast, cost: &Cost) -> String {
     let score = cost.score;
     let [mean, low, high] = [cost.core_seconds, cost.low, cost.high].map(core_time);
-    let wait = Machine::new(forecast.threads, forecast.gpu.as_deref()).wait(cost);
+    let machine = Machine::new(forecast.threads, forecast.gpu.as_deref());
+    let (wait, one_wait) = (machine.wait(cost), machine.one_wait(cost));
     let words = crate::invocation::words().skip(1).map(|word| output::inline(word.to_string_lossy()));
     format!(
         "One independent find of {score} costs {mean} on average (90%: {low} to {high}).\n\
-         Here that is {wait}. To hunt for it:\n\n  {}",
+         Here that is {wait}.\n{one_wait} To hunt for it:\n\n  {}",
         solve_command(forecast.stop_at.unwrap_or(score), words)
     )
 }

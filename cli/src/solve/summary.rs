@@ -72,8 +72,9 @@ pub fn print(solver: &Solver, summary: &Summary, output: Output) -> Result<Answe
         Some((best, file)) => {
             writeln!(text, "{}", ladders.table(5))?;
             if let Some(cost) = forecast {
-                let wait = Machine::new(start.threads, start.gpu.as_deref()).wait(cost);
-                writeln!(text, "Forecast{}: a {} every {wait}", at_width(cost), cost.score)?;
+                let machine = Machine::new(start.threads, start.gpu.as_deref());
+                writeln!(text, "Forecast{}: a {} every {}", at_width(cost), cost.score, machine.wait(cost))?;
+                writeln!(text, "{}", machine.one_wait(cost))?;
             } else if let Some(aim) = solver.options.aim.filter(|_| solver.scope().is_none_or(|it| it.kept() == 0)) {
                 match summary.bound.filter(|&bound| bound < aim) {
                     Some(bound) => writeln!(text, "No board can reach {aim}: it is proved that none passes {bound}.")?,

@@ -46,7 +46,10 @@ fn a_seeded_run_is_as_recorded() {
         let ran = scratch.eii(&format!("solve --clues {clues} --seed 1 --nodes 2M --out {clues}")).with_status(0);
         let timeless =
             ran.stdout.split_once(" in ").unwrap().0.to_owned() + "\n" + ran.stdout.split_once('\n').unwrap().1;
-        let lines: Vec<_> = timeless.lines().map(|line| line.split(" every ").next().unwrap()).collect();
+        let lines: Vec<_> = timeless
+            .lines()
+            .map(|line| line.split(" every ").next().unwrap().split(" take ").next().unwrap())
+            .collect();
         golden!(format!("solve_{clues}_summary"), lines.join("\n").replace('\\', "/"));
     }
     let file = fs::read_to_string(scratch.path("five/boards-0001.eii")).unwrap();

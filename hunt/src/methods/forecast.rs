@@ -55,7 +55,11 @@ impl NoCost {
 fn cost_or_reason<S: Serializer>(target: &Option<Result<Cost, NoCost>>, to: S) -> Result<S::Ok, S::Error> {
     match target {
         Some(Err(NoCost { score, reason })) => {
-            json!({"score": score, "core_seconds": null, "low": null, "high": null, "reason": reason}).serialize(to)
+            let fields = json!({
+                "score": score, "core_seconds": null, "low": null, "high": null,
+                "wait_low": null, "wait_high": null, "reason": reason,
+            });
+            fields.serialize(to)
         }
         _ => target.iter().flatten().next().serialize(to),
     }

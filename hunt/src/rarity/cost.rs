@@ -16,6 +16,10 @@ pub struct Cost {
     pub low: f64,
     /// The high end.
     pub high: f64,
+    /// The low end of the 90% range of one wait. Finds come at random, so it is far wider than that of the mean.
+    pub wait_low: f64,
+    /// The high end.
+    pub wait_high: f64,
     /// The counts that it rests on, unless it comes from a backtracker's Markov chain.
     #[serde(flatten)]
     pub basis: Option<Basis>,
@@ -44,7 +48,9 @@ impl Cost {
     pub(crate) fn new(score: u32, core_seconds: f64, deviation: f64) -> Option<Cost> {
         let spread = (NINE_TENTHS * deviation).exp();
         let (low, high) = (core_seconds / spread, core_seconds * spread);
-        (low > 0.0 && high.is_finite()).then_some(Cost { score, core_seconds, low, high, basis: None })
+        let [wait_low, wait_high] = [0.05, 0.95].map(|share| core_seconds * wait_quantile(share, deviation));
+        let cost = Cost { score, core_seconds, low, high, wait_low, wait_high, basis: None };
+        (wait_low > 0.0 && wait_high.is_finite()).then_some(cost)
     }
 
     /// From trials that took so much work in all. It is `None` too for a score that no board can have.
@@ -61,5 +67,40 @@ impl Cost {
     /// The mean width of the beam's units that it holds for, if it rests on such.
     pub fn width(&self) -> Option<u64> {
         self.basis?.width
+    }
+}
+
+/// The multiple of the forecast within which this share of all waits end. A wait is exponential, and its true mean is
+/// log-normal around the forecast.
+fn wait_quantile(share: f64, deviation: f64) -> f64 {
+    let errors =
+        || (-50..=50).map(|tenths| f64::from(tenths) / 10.0).map(|error| (error, (-error * error / 2.0).exp()));
+    let ended = |log: f64| {
+        let part = |(error, weight): (f64, f64)| -weight * (-(log - deviation * error).exp()).exp_m1();
+        errors().map(part).sum::<f64>() / errors().map(|(_, weight)| weight).sum::<f64>()
+    };
+    let halve = |(log, step): (f64, f64), _| (if ended(log) < share { log + step } else { log - step }, step / 2.0);
+    (0..24).fold((0.0, 3.0 + deviation), halve).0.exp()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_wait_has_the_range_of_chance_and_that_of_the_mean_together() {
+        let logs = |deviation| Cost::new(0, 1.0, deviation).map(|it| [it.wait_low.ln(), it.wait_high.ln()]).unwrap();
+        let is_near = |a: [f64; 2], b: [f64; 2], error: f64| (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) < error;
+        assert!(is_near(logs(0.0), [0.95_f64, 0.05].map(|left| (-left.ln()).ln()), 1e-4), "{:?}", logs(0.0));
+        // These are from ten million random draws.
+        assert!(is_near(logs(1.0), [-3.430, 1.849], 0.01), "{:?}", logs(1.0));
+        assert!(is_near(logs(10.0), [-17.164, 15.993], 0.1), "{:?}", logs(10.0));
+    }
+
+    #[test]
+    fn a_mean_past_all_measure_is_no_cost() {
+        for (core_seconds, deviation) in [(f64::INFINITY, 1.0), (0.0, 1.0), (1.0, 1e3), (1.0, f64::NAN)] {
+            assert_eq!(Cost::new(0, core_seconds, deviation), None);
+        }
     }
 }
