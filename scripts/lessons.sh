@@ -17,8 +17,8 @@ build() {
     score-five-clues) flags=(--fresh --run-out "4,6,8" --lessons-only --nodes 1e10) ;;
     clean) build score && flags=(--goal clean --clues one --constants score.toml --lessons-only --nodes 1e10) ;;
     linear) build score && flags=(--goal linear --clues one --constants score.toml --lessons-only --nodes 6e9) ;;
-    inner-score) flags=(--only inner --clues none --fresh --nodes 8e9) ;;
-    inner-clean) flags=(--only inner --clues none --goal clean --fresh --nodes 6e9) ;;
+    inner-score) flags=(--only inner --clues none --fresh --run-out "18,20,7" --nodes 1.2e10) ;;
+    inner-clean) flags=(--only inner --clues none --goal clean --fresh --run-out "15,20,7" --nodes 8e9) ;;
     *) echo "there is no set named $1" >&2 && exit 2 ;;
     esac
     "$eii" tune "${flags[@]}" --out "$1.toml" --force || exit

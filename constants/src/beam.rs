@@ -43,6 +43,9 @@ pub struct BeamSettings {
     pub corner: Option<u8>,
     /// The last rows, which are filled column by column.
     pub teeth: usize,
+    /// The first rows, which are filled as a growing square and then column by column.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub head: usize,
     /// What a slip, which is a mismatched edge, takes off the value at each depth.
     pub slip_cost: Curve,
     /// The first depth at which a piece may slip.
@@ -75,11 +78,16 @@ pub struct BeamSettings {
     pub origin: Origin,
 }
 
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 impl Default for BeamSettings {
     fn default() -> BeamSettings {
         BeamSettings {
             corner: None,
             teeth: 5,
+            head: 0,
             slip_cost: Curve(vec![(176, 5.0), (244, 4.0), (256, 6.5)]),
             first_slip: 168,
             first_double_slip: 228,
@@ -150,6 +158,7 @@ impl BeamSettings {
     pub(crate) fn check(&self) -> Checked {
         require(self.corner.is_none_or(|corner| corner < 8), "corner", || "must be from 0 to 7".to_owned())?;
         require_count("teeth", self.teeth)?;
+        require_count("head", self.head)?;
         require_count("first_slip", self.first_slip)?;
         require_count("first_double_slip", self.first_double_slip)?;
         self.slip_cost.check("slip_cost", 0.5, 10.0)?;

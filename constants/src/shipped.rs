@@ -83,7 +83,11 @@ static ONE_CLUE: LazyLock<Constants> = LazyLock::new(|| over_published(&made_set
 static FIVE_CLUES: LazyLock<Constants> = LazyLock::new(|| over_published(&made_set!("five-clues", SCORE_LESSONS[1])));
 
 fn over_published(files: &[&str]) -> Constants {
-    files.iter().copied().map(built_in).fold(published(), Constants::with)
+    laid_over(published(), files)
+}
+
+fn laid_over(base: Constants, files: &[&str]) -> Constants {
+    files.iter().copied().map(built_in).fold(base, Constants::with)
 }
 
 /// The tables that a run on this puzzle starts from: none unless it is the official set in the
@@ -95,16 +99,20 @@ pub fn shipped(puzzle: &Puzzle) -> Sourced {
 
 /// The same for a beam, which has lessons of its own for each goal that it was trained on.
 pub fn shipped_for_beam(goal: &Goal) -> Sourced {
-    let files = match (goal.objective().flaw(), goal.scope().only().as_deref()) {
-        (Some(Flaw::Slip), None) => Some(SCORE_LESSONS),
-        (Some(Flaw::End), None) => Some([include_str!("../data/lessons/linear.toml"); 2]),
+    let files: Option<[&[&str]; 2]> = match (goal.objective().flaw(), goal.scope().only().as_deref()) {
+        (Some(Flaw::Slip), None) => {
+            Some([&[SCORE_LESSONS[0], include_str!("../data/one-clue/beam.toml")], &[SCORE_LESSONS[1]]])
+        }
+        (Some(Flaw::End), None) => Some([&[include_str!("../data/lessons/linear.toml")]; 2]),
         // With five clues, training on clean boards has not bettered the lessons for the score.
-        (Some(Flaw::Hole), None) => Some([include_str!("../data/lessons/clean.toml"), SCORE_LESSONS[1]]),
-        (Some(Flaw::Slip), Some("inner")) => Some([include_str!("../data/lessons/inner-score.toml"); 2]),
-        (Some(Flaw::Hole), Some("inner")) => Some([include_str!("../data/lessons/inner-clean.toml"); 2]),
+        (Some(Flaw::Hole), None) => Some([&[include_str!("../data/lessons/clean.toml")], &[SCORE_LESSONS[1]]]),
+        (Some(Flaw::Slip), Some("inner")) => Some([&[include_str!("../data/lessons/inner-score.toml")]; 2]),
+        (Some(Flaw::Hole), Some("inner")) => Some([&[include_str!("../data/lessons/inner-clean.toml")]; 2]),
         _ => None,
     };
-    let constants = files.and_then(|files| of_clues(goal.scope().pinned(), files)).map(built_in);
+    let constants = files
+        .and_then(|files| of_clues(goal.scope().pinned(), files))
+        .map(|files| laid_over(Constants::default(), files));
     Sourced { constants: constants.unwrap_or_default(), overridden: Vec::new() }
 }
 

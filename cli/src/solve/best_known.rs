@@ -23,7 +23,7 @@ const TABLE: [(Contest, u32, &str, Option<u32>); 7] = [
     ((Clean, None, true), 248, "this project, December 2026", None),
     ((Clean, None, false), 249, "Louis Verhaard, 2009", Some(250)),
     ((Linear, None, false), 230, "Joshua Blackwood, December 2021", None),
-    ((Score, Some("inner"), false), 358, "Peter McGavin, December 2021", Some(360)),
+    ((Score, Some("inner"), false), 358, "Peter McGavin, December 2021", Some(361)),
     ((Clean, Some("inner"), false), 190, "Max, by 2010, as Louis Verhaard recalled it", Some(194)),
 ];
 

@@ -27,6 +27,16 @@ fn blackwoods_linear_record_is_230() {
 }
 
 #[test]
+fn the_inner_square_is_laid_in_the_order_that_suits_it() {
+    // With the teeth of a whole board and no head, about two of these units get so far.
+    let run = Scratch::new()
+        .eii("solve --only inner --clues none --seed 1 --width 5k --nodes 8M --json")
+        .with_status(0)
+        .json();
+    assert!(run["ladder"]["358"]["families"].as_u64() > Some(8), "{}", run["ladder"]);
+}
+
+#[test]
 fn the_inner_square_stands_against_its_own_maximum_under_each_goal() {
     let scratch = Scratch::new();
     for (goal, most, unit, least) in [("score", 364, "joins", 348), ("clean", 196, "pieces", 188)] {

@@ -78,7 +78,7 @@ impl<'a> BeamEngine<'a> {
         if let Some(fault) = fault {
             return Err(Failure::BadArgument(format!("the board cannot be regrown, as it {fault}")));
         }
-        let Some(part) = improve::choose(board, goal.scope(), plan.flaw, settings.teeth, rng) else { return Ok(None) };
+        let Some(part) = improve::choose(board, goal.scope(), plan.flaw, settings, rng) else { return Ok(None) };
         self.refill(board, &part, width, rng, sink)
     }
 

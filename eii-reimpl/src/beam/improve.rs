@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use eii_constants::BeamSettings;
 use eii_format::{Board, Flaw, MAX_PIECES, Scope, Size, Symmetry};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -22,7 +23,13 @@ pub struct Neighbourhood {
 
 /// The end of a comb that holds half of the mismatches; or now and then, and on boards whose
 /// mismatches lie scattered, a window around one of them. `None` if there is none.
-pub fn choose(board: &Board, scope: &Scope, flaw: Flaw, teeth: usize, rng: &mut impl Rng) -> Option<Neighbourhood> {
+pub fn choose(
+    board: &Board,
+    scope: &Scope,
+    flaw: Flaw,
+    settings: &BeamSettings,
+    rng: &mut impl Rng,
+) -> Option<Neighbourhood> {
     let (size, cells, bounds) = (board.size(), board.cells(), Bounds::of(scope));
     let clash = |&(a, side, b): &(usize, _, usize)| {
         let can_mend =
@@ -39,7 +46,7 @@ pub fn choose(board: &Board, scope: &Scope, flaw: Flaw, teeth: usize, rng: &mut 
     }
     let freed =
         |lifted: &[usize]| mismatches.iter().filter(|join| join.iter().any(|cell| lifted.contains(cell))).count();
-    let mut orders: Vec<_> = bounds.symmetries().map(|symmetry| bounds.comb(Flaw::Slip, symmetry, teeth)).collect();
+    let mut orders: Vec<_> = bounds.symmetries().map(|symmetry| bounds.comb(Flaw::Slip, symmetry, settings)).collect();
     let any_order = orders.choose(rng)?.clone();
     let starts = DEPTHS.map(|depth| depth * any_order.len() / MAX_PIECES);
     orders.sort_by_cached_key(|order| Reverse(starts.iter().map(|&start| freed(&order[start..])).sum::<usize>()));

@@ -98,13 +98,13 @@ impl Beam {
         if flaw != Flaw::Slip && has_mismatch(scope.fixed()) {
             return Err(BeamError::PinsClash);
         }
-        let symmetry = settings.corner.map_or_else(|| best_symmetry(scope, flaw, settings.teeth), Symmetry);
-        let comb = || Ok(Bounds::of(scope).comb(flaw, symmetry, settings.teeth));
+        let symmetry = settings.corner.map_or_else(|| best_symmetry(scope, flaw, &settings), Symmetry);
+        let comb = || Ok(Bounds::of(scope).comb(flaw, symmetry, &settings));
         let cells = order.as_ref().map_or_else(comb, |order| order::checked(scope.fixed().size(), order))?;
         let plan = Plan::new(goal, Arc::new(Tallies::new(goal)), scope.fixed(), &cells)?;
         let (terms, model) = (StepTerms::of(&plan), Model::new(&plan, &settings, &lessons));
         let other_end =
-            || Ending::new(&plan, &terms, &Bounds::of(scope).comb_from_other_end(flaw, symmetry, settings.teeth));
+            || Ending::new(&plan, &terms, &Bounds::of(scope).comb_from_other_end(flaw, symmetry, &settings));
         let ending = (order.is_none() && flaw != Flaw::End).then(other_end).flatten();
         Ok(Beam {
             kernel: Kernel::fastest(),

@@ -14,6 +14,9 @@ const OF_A_HEAT: usize = 36;
 const INNER_SETS: usize = 12;
 const FRAME_SETS: usize = 9;
 
+/// The head that races against none. On the inner square it has the shortest columns that are laid whole.
+const HEAD: usize = 10;
+
 /// The start with the first lessons of the named colours, or else of the best, unless its settings name some.
 pub fn colours(start: &Beam, named: &[Colour], arena: &mut Arena) -> Result<Beam> {
     let running_out =
@@ -33,14 +36,21 @@ pub fn colours(start: &Beam, named: &[Colour], arena: &mut Arena) -> Result<Beam
     Ok(entrants.swap_remove(winner(&entrants, arena)?))
 }
 
-/// The beam with the best teeth or corner. An order that it cannot follow drops out.
-pub fn order(beam: Beam, arena: &mut Arena) -> Result<Beam> {
-    let (own, goal) = (beam.settings(), beam.goal());
-    let has_teeth = goal.objective().flaw() != Some(Flaw::End);
-    let teeth = [own.teeth.saturating_sub(1), own.teeth + 1].map(|teeth| BeamSettings { teeth, ..own.clone() });
-    let corners = (0..8).map(|corner| BeamSettings { corner: Some(corner), ..own.clone() });
-    let others =
-        teeth.into_iter().filter(|_| has_teeth).chain(corners.filter(|_| !goal.scope().pinned().pins().is_empty()));
+/// The beam with the best teeth, then head, then corner.
+pub fn order(mut beam: Beam, arena: &mut Arena) -> Result<Beam> {
+    if beam.goal().objective().flaw() != Some(Flaw::End) {
+        let own = beam.settings().clone();
+        beam = best_of(beam, (1..=own.teeth + 1).map(|teeth| BeamSettings { teeth, ..own.clone() }), arena)?;
+        let with_head = BeamSettings { head: HEAD, ..beam.settings().clone() };
+        beam = best_of(beam, [with_head], arena)?;
+    }
+    let (own, has_pins) = (beam.settings().clone(), !beam.goal().scope().pinned().pins().is_empty());
+    best_of(beam, (0..8).filter(|_| has_pins).map(|corner| BeamSettings { corner: Some(corner), ..own.clone() }), arena)
+}
+
+/// The beam with the best of its own settings and these. An order that it cannot follow drops out.
+fn best_of(beam: Beam, others: impl IntoIterator<Item = BeamSettings>, arena: &mut Arena) -> Result<Beam> {
+    let others = others.into_iter().filter(|settings| settings != beam.settings());
     let mut entrants = Vec::from_iter(others.filter_map(|settings| beam.with(settings, beam.lessons().to_vec()).ok()));
     entrants.insert(0, beam);
     Ok(entrants.swap_remove(winner(&entrants, arena)?))
