@@ -19,7 +19,7 @@ fn each_best_board_has_the_score_and_clues_of_its_file_and_says_how_to_reproduce
         let clues =
             [("five-clues", Clues::Five), ("one-clue", Clues::One)].into_iter().find(|it| kind.starts_with(it.0));
         let puzzle = official::puzzle(clues.map_or(Clues::None, |it| it.1));
-        let only = kind.starts_with("inner").then(|| Region::parse("inner", puzzle.size()).unwrap());
+        let only = kind.contains("inner").then(|| Region::parse("inner", puzzle.size()).unwrap());
         let objective = kind.rsplit('-').next().unwrap().parse().unwrap_or(Objective::Score);
         let goal = Goal::new(objective, Scope::new(&puzzle, None, only.as_ref()).unwrap());
         let text = fs::read_to_string(&file).unwrap();
