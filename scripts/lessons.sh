@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds the named sets of shipped lessons from nothing, or with no name all of them. Each takes about ten core-minutes.
+# Rebuilds the named sets of shipped lessons from nothing, or with no name all of them. Each takes ten to twenty core-minutes.
 # EII names the program to train with; by default the release build is made.
 set -euo pipefail
 cd "$(dirname "$0")/.."

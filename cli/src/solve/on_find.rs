@@ -38,6 +38,7 @@ pub struct OnFind {
 struct Notice {
     json: String,
     is_best: bool,
+    merit: u32,
 }
 
 impl OnFind {
@@ -61,13 +62,13 @@ impl OnFind {
         let origin = Map::from_iter(record.origin.notes().map(|(key, value)| (key.to_owned(), value.into())));
         let mut fields = json!(BoardFields::of(record));
         fields["goal"] = json!(goal.objective());
-        (fields["merit"], fields["label"]) =
-            (json!(goal.merit(record.board.board())), json!(goal.label(&record.board)));
+        let merit = goal.merit(record.board.board());
+        (fields["merit"], fields["label"]) = (json!(merit), json!(goal.label(&record.board)));
         (fields["new_best"], fields["reaches_aim"]) = (json!(is_best), json!(reaches_aim));
         (fields["file"], fields["origin"]) = (json!(file.map(Path::to_string_lossy)), json!(origin));
         fields["best_known"] = json!(BestKnown::reached_by(record, goal));
         if let Some((sender, _)) = &self.running {
-            let _ = sender.send(Notice { json: format!("{fields}\n"), is_best });
+            let _ = sender.send(Notice { json: format!("{fields}\n"), is_best, merit });
         }
     }
 
@@ -156,7 +157,7 @@ impl Runner {
             self.fail(&format!("has not ended with the run, and is left running{untold}"));
         }
         // The best board is the one that must not go untold.
-        if let Some(notice) = std::mem::take(&mut self.waiting).into_iter().max_by_key(|notice| notice.is_best) {
+        if let Some(notice) = std::mem::take(&mut self.waiting).into_iter().max_by_key(|it| (it.merit, it.is_best)) {
             self.call(&notice);
         }
     }
