@@ -73,11 +73,12 @@ impl Cost {
 /// The multiple of the forecast within which this share of all waits end. A wait is exponential, and its true mean is
 /// log-normal around the forecast.
 fn wait_quantile(share: f64, deviation: f64) -> f64 {
-    let errors =
-        || (-50..=50).map(|tenths| f64::from(tenths) / 10.0).map(|error| (error, (-error * error / 2.0).exp()));
+    let errors = (-50..=50).map(|tenths| f64::from(tenths) / 10.0);
+    let errors = Vec::from_iter(errors.map(|error| (error, (-error * error / 2.0).exp())));
+    let all: f64 = errors.iter().map(|(_, weight)| weight).sum();
     let ended = |log: f64| {
-        let part = |(error, weight): (f64, f64)| -weight * (-(log - deviation * error).exp()).exp_m1();
-        errors().map(part).sum::<f64>() / errors().map(|(_, weight)| weight).sum::<f64>()
+        let part = |&(error, weight): &(f64, f64)| -weight * (-(log - deviation * error).exp()).exp_m1();
+        errors.iter().map(part).sum::<f64>() / all
     };
     let halve = |(log, step): (f64, f64), _| (if ended(log) < share { log + step } else { log - step }, step / 2.0);
     (0..24).fold((0.0, 3.0 + deviation), halve).0.exp()

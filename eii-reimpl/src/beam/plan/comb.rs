@@ -39,9 +39,8 @@ impl Bounds {
         // A cell that starts a line has one neighbour, and so many choices. A growing square puts such cells off until
         // the beam can use them.
         let head = if flaw == Flaw::End { 0 } else { self.scaled(settings.head).min(rows.saturating_sub(teeth)) };
-        let mut places = Vec::from_iter((0..head * columns).map(|nth| (nth / columns, nth % columns, cells[nth])));
-        places.sort_by_key(|&(row, column, _)| (row.max(column), row, column));
-        cells.splice(..places.len(), places.into_iter().map(|(.., cell)| cell));
+        let head_first = symmetry.sorted(self.size, |row, column| (row >= head, row.max(column), row, column));
+        cells[..head * columns].copy_from_slice(&head_first[..head * columns]);
         let on_board = |cell| {
             let (row, column) = self.size.row_and_column(cell);
             self.first + self.board.cell(row, column)
